@@ -77,6 +77,9 @@ func Parse(path string, data []byte) (*File, error) {
 	if err == nil && (file.IsEmpty() || isProgram(file.Doc) || isProjectName(path)) {
 		return file, nil
 	}
+	if len(data) > program.MaxSize {
+		return nil, err
+	}
 	// A program's script may well print "error:", but not from the first column.
 	if cause := snapshot.ErrorLine(unindentedLines(data)); cause != "" {
 		return nil, fmt.Errorf("%s: %w", path, &snapshot.FailedError{Cause: cause})

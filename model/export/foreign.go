@@ -54,18 +54,20 @@ func (s *selection) findStopped() *stoppage {
 			found.causes = append(found.causes, cause{part{name: r.Key}, r.Type, path})
 		}
 	}
+	partAt := func(path program.Path) part { return part{path[1].Key, strings.EqualFold(path[0].Key, "outputs")} }
+	s.walk(func(path program.Path, node *program.Node) {
+		if invoke, ok := node.Invoke(); ok && isForeign(invoke.Function) && stop(partAt(path)) {
+			found.causes = append(found.causes, cause{partAt(path), invoke.Function, slices.Clone(path)})
+		}
+	})
+	if len(found.causes) == 0 {
+		return found
+	}
 	users := map[string][]part{}
 	s.walk(func(path program.Path, node *program.Node) {
-		if len(path) < 2 {
-			return
-		}
-		p := part{path[1].Key, strings.EqualFold(path[0].Key, "outputs")}
-		if invoke, ok := node.Invoke(); ok && isForeign(invoke.Function) && stop(p) {
-			found.causes = append(found.causes, cause{p, invoke.Function, slices.Clone(path)})
-		}
 		if len(path) == 2 {
 			for _, ref := range node.Refs() {
-				users[ref.Root] = append(users[ref.Root], p)
+				users[ref.Root] = append(users[ref.Root], partAt(path))
 			}
 		}
 	})

@@ -115,8 +115,8 @@ func (d *Document) configMeaning(name string) meaning {
 
 func (d *Document) ownSetting(name string) (Setting, bool) {
 	for _, section := range configSections {
-		if path, node := d.Section(section); node.Get(name) != nil {
-			return d.readSetting(path.Key(name), node.Get(name)), true
+		if key, node := d.root.Keyword(section); node.Get(name) != nil {
+			return d.readSetting(PathOf(key, name), node.Get(name)), true
 		}
 	}
 	return Setting{}, false

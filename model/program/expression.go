@@ -102,11 +102,13 @@ func (n *Node) appendRefs(refs []Ref) []Ref {
 		return refs
 	}
 	if n.Kind == String && strings.Contains(n.Text, "${") {
-		parts, _ := Split(n.Text) // a malformed string refers to nothing
-		for _, part := range parts {
+		before := len(refs)
+		if eachPart(n.Text, func(part Part) {
 			if part.Ref != nil {
 				refs = append(refs, *part.Ref)
 			}
+		}) != nil {
+			refs = refs[:before] // a malformed string refers to nothing
 		}
 	}
 	for _, item := range n.Items {

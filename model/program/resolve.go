@@ -67,8 +67,8 @@ type resolver struct {
 }
 
 func (r *resolver) meaningOf(node *Node) meaning {
-	if node == nil {
-		return meaning{}
+	if !node.needsResolving() {
+		return plainMeaning(node)
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
@@ -79,6 +79,24 @@ func (r *resolver) meaningBelow(from meaning, path Path) meaning {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	return r.descend(from, path)
+}
+
+func (n *Node) needsResolving() bool {
+	if n.Is(String) {
+		return strings.Contains(n.Text, "$")
+	}
+	_, _, isCall := n.Call()
+	return isCall
+}
+
+func plainMeaning(node *Node) meaning {
+	switch {
+	case node == nil || node.Kind == Null:
+		return meaning{}
+	case node.Kind == Alias:
+		return unknown
+	}
+	return meaning{node: node}
 }
 
 func (r *resolver) descend(from meaning, path Path) meaning {
@@ -97,14 +115,8 @@ func (r *resolver) descend(from meaning, path Path) meaning {
 }
 
 func (r *resolver) resolve(node *Node) meaning {
-	name, argument, isCall := node.Call()
-	switch {
-	case node == nil || node.Kind == Null:
-		return meaning{}
-	case node.Kind == Alias:
-		return unknown
-	case !isCall && (node.Kind != String || !strings.Contains(node.Text, "$")):
-		return meaning{node: node}
+	if !node.needsResolving() {
+		return plainMeaning(node)
 	}
 	if done, ok := r.resolved[node]; ok {
 		return done
@@ -114,7 +126,7 @@ func (r *resolver) resolve(node *Node) meaning {
 	}
 	r.resolved[node] = unknown // what a cycle finds
 	var result meaning
-	if isCall {
+	if name, argument, isCall := node.Call(); isCall {
 		result = r.call(name, argument)
 	} else {
 		result = r.interpolate(node)

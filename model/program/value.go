@@ -100,8 +100,14 @@ func (v Value) At(path Path) Value {
 }
 
 func (v *Value) descend(path Path) {
+	// Most values mean what is written, and one search then finds both.
+	for len(path) > 0 && v.written != nil && v.written == v.meaning.node && !v.meaning.literal {
+		v.written = v.written.child(v.written.find(path[0]))
+		v.meaning, path = v.doc.resolver.meaningOf(v.written).restingOn(v.meaning), path[1:]
+	}
 	v.written = v.written.At(path)
 	switch {
+	case len(path) == 0:
 	case v.Absent():
 		v.meaning = meaning{}.restingOn(v.meaning)
 	case v.doc != nil:

@@ -44,9 +44,12 @@ const newestExport = 4
 // Read reads the output of `pulumi preview --json` or `pulumi stack export`, with any lines
 // that the CLI printed around it. Its error is ErrOtherText, a *FailedError or a *DamagedError.
 func Read(data []byte) (*Snapshot, error) {
+	if len(data) > program.MaxSize {
+		return nil, ErrOtherText // the program's parser words this refusal, and the next
+	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(data))
-	if err != nil || len(data) > program.MaxSize {
-		return nil, ErrOtherText // the program's parser words both refusals
+	if err != nil {
+		return nil, ErrOtherText
 	}
 	reader, root, err := findJSON(text)
 	if err != nil {

@@ -61,10 +61,13 @@ func noteUnknownValues(c *check.Checker) {
 	noted := map[string]bool{}
 	for _, s := range c.Expressions().Strings {
 		resource, path := c.Locate(s.Path)
+		if resource == "" {
+			continue
+		}
 		i := slices.IndexFunc(s.Parts, func(part program.Part) bool {
 			return part.Ref != nil && c.Doc.Resource(part.Ref.Root) == nil && part.Ref.Root != "pulumi" && !noted[part.Ref.Root] && isUnknown(c, *part.Ref)
 		})
-		if resource == "" || i < 0 {
+		if i < 0 {
 			continue
 		}
 		part := s.Parts[i]

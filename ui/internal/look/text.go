@@ -8,13 +8,12 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-// Width counts the cells that text takes.
-func Width(text string) int { return ansi.StringWidth(text) }
+// longLine is the most bytes to measure. All of a very long line would cost more than the rest of the frame.
+func longLine(width int) int { return 64 * max(1, width) }
 
 // Cut shortens text to at most width cells.
 func Cut(text string, width int) string {
-	// Measuring all of a very long line would cost more than the rest of the frame.
-	if enough := 64 * max(1, width); len(text) > enough {
+	if enough := longLine(width); len(text) > enough {
 		head := text[:enough]
 		if escape := strings.LastIndexByte(head, '\x1b'); escape >= 0 && !strings.Contains(head[escape:], "m") {
 			head = head[:escape]
@@ -41,6 +40,11 @@ func Cut(text string, width int) string {
 
 // Fit cuts or pads text to exactly width cells.
 func Fit(text string, width int) string {
+	if len(text) <= longLine(width) {
+		if gap := width - Width(text); gap >= 0 && width > 0 {
+			return text + strings.Repeat(" ", gap)
+		}
+	}
 	text = Cut(text, width)
 	return text + strings.Repeat(" ", max(0, width-Width(text)))
 }
