@@ -172,8 +172,11 @@ func (s *tpuSelection) bootsIn(runtime *catalog.Runtime, zone *catalog.Zone) boo
 		return s.facts.RuntimeZoneMisfit(runtime.Name, zone.Name) == ""
 	}
 	return slices.ContainsFunc(s.slices, func(slice *catalog.Slice) bool {
+		if !runtime.Fits(slice) {
+			return false
+		}
 		offer, _ := s.facts.Offer(slice, zone.Name)
-		return runtime.Fits(slice) && offer.Routes.Has(runtime.Route)
+		return offer.Routes.Has(runtime.Route)
 	})
 }
 

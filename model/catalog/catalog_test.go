@@ -17,9 +17,12 @@ func mustSlice(t testing.TB, c *Catalog, name string) *Slice {
 }
 
 func TestEveryRowOfEveryTableHasASource(t *testing.T) {
-	for _, table := range []string{"generations", "slices", "zones", "regions", "runtimes", "prices", "quotas"} {
+	for table, data := range map[string]table{
+		"generations": generationsData, "slices": slicesData, "zones": zonesData, "regions": regionsData,
+		"runtimes": runtimesData, "prices": pricesData, "quotas": quotasData,
+	} {
 		rows := 0
-		for r := range readTable(table) {
+		for r := range data.rows() {
 			rows++
 			if r.source().Where == "" || len(r.cells) > len(r.columns) {
 				t.Errorf("%s: no source, or too many cells: %q", table, r.cells)

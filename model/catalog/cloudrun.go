@@ -51,7 +51,7 @@ func CloudRunSizes() []CloudRunSize { return cloudRunSizes() }
 
 var cloudRunGPUs = sync.OnceValue(func() []CloudRunGPU {
 	var gpus []CloudRunGPU
-	for r := range readTable("cloudrun-gpus") {
+	for r := range cloudRunGPUsData.rows() {
 		gpus = append(gpus, CloudRunGPU{
 			Accelerator:       r.text("accelerator"),
 			Name:              r.text("name"),
@@ -71,7 +71,7 @@ var cloudRunGPUs = sync.OnceValue(func() []CloudRunGPU {
 
 var cloudRunSizes = sync.OnceValue(func() []CloudRunSize {
 	var sizes []CloudRunSize
-	for r := range readTable("cloudrun-sizes") {
+	for r := range cloudRunSizesData.rows() {
 		sizes = append(sizes, CloudRunSize{r.float("cpu"), r.int("min_memory_mib"), r.int("max_memory_mib")})
 	}
 	return sizes

@@ -148,7 +148,7 @@ func SecondaryWorkerMix(workers, base, percentAboveBase int) (standard, spot int
 
 var sparkRuntimes = sync.OnceValue(func() []SparkRuntime {
 	var runtimes []SparkRuntime
-	for r := range readTable("spark-runtimes") {
+	for r := range sparkRuntimesData.rows() {
 		ttl, _ := time.ParseDuration(r.text("default_ttl"))
 		runtimes = append(runtimes, SparkRuntime{
 			SparkRelease: readSparkRelease(r),
@@ -162,7 +162,7 @@ var sparkRuntimes = sync.OnceValue(func() []SparkRuntime {
 
 var clusterImages = sync.OnceValue(func() []ClusterImage {
 	var images []ClusterImage
-	for r := range readTable("dataproc-images") {
+	for r := range dataprocImagesData.rows() {
 		images = append(images, ClusterImage{
 			SparkRelease:       readSparkRelease(r),
 			Systems:            r.list("systems"),
@@ -195,7 +195,7 @@ func SparkOfDelta(delta string) string { return deltaReleases()[delta] }
 
 var deltaReleases = sync.OnceValue(func() map[string]string {
 	releases := map[string]string{}
-	for r := range readTable("delta-lake") {
+	for r := range deltaLakeData.rows() {
 		releases[r.text("delta")] = r.text("spark")
 	}
 	return releases

@@ -38,7 +38,7 @@ type localSSDSize struct {
 
 var localSSDSizes = sync.OnceValue(func() map[string][]localSSDSize {
 	bySeries := map[string][]localSSDSize{}
-	for r := range readTable("dataproc-local-ssds") {
+	for r := range dataprocLocalSSDsData.rows() {
 		size := localSSDSize{upToVCPUs: r.int("up_to_vcpus")}
 		for _, text := range r.list("counts") {
 			count, _ := strconv.Atoi(text)

@@ -56,7 +56,7 @@ type Generation struct {
 
 var generations = sync.OnceValue(func() []*Generation {
 	var all []*Generation
-	for r := range readTable("generations") {
+	for r := range generationsData.rows() {
 		all = append(all, &Generation{
 			Name:            r.text("generation"),
 			Alias:           r.text("alias"),

@@ -18,7 +18,7 @@ func FindGPUMachine(machineType string) (GPUMachine, bool) {
 
 var gpuMachines = sync.OnceValue(func() map[string]GPUMachine {
 	all := map[string]GPUMachine{}
-	for r := range readTable("gpu-machines") {
+	for r := range gpuMachinesData.rows() {
 		all[r.text("machine_type")] = GPUMachine{r.int("vcpus"), r.int("memory_gib"), r.int("gpus")}
 	}
 	return all
@@ -39,7 +39,7 @@ func FindGPUModel(name string) (GPUModel, bool) {
 
 var gpuModels = sync.OnceValue(func() map[string]GPUModel {
 	all := map[string]GPUModel{}
-	for r := range readTable("gpu-models") {
+	for r := range gpuModelsData.rows() {
 		model := GPUModel{map[int]int{}, r.list("partitions")}
 		for i, most := range r.list("n1_vcpus") {
 			model.MostVCPUs[1<<i], _ = strconv.Atoi(most)

@@ -30,7 +30,7 @@ func (e *TypeError) Error() string { return e.message }
 // or in that last form a *ShapeError.
 func (c *Catalog) Slice(name string) (*Slice, error) {
 	table := c.slices()
-	if s, ok := table.byLabel[normal(name)]; ok {
+	if s, ok := table.labelled(normal(name)); ok {
 		return s, nil
 	}
 	prefix, size := splitSize(normal(name))
@@ -41,7 +41,7 @@ func (c *Catalog) Slice(name string) (*Slice, error) {
 	if topology, err := ParseTopology(size); err == nil {
 		return c.Shape(g, topology)
 	}
-	if s, ok := table.byLabel[g.TypePrefix+"-"+size]; ok {
+	if s, ok := table.labelled(g.TypePrefix + "-" + size); ok {
 		return s, nil
 	}
 	count, _ := strconv.Atoi(size)

@@ -66,7 +66,7 @@ func SeriesOfTPU(generation string) (Series, bool) {
 
 var machineSeries = sync.OnceValue(func() []Series {
 	var all []Series
-	for r := range readTable("machines") {
+	for r := range machinesData.rows() {
 		all = append(all, Series{
 			Prefix:           r.text("prefix"),
 			Name:             r.text("name"),

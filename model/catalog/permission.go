@@ -11,7 +11,8 @@ type Permission struct {
 	Name      string
 	UsualRole string // a narrow role that has it, as in roles/storage.objectViewer
 
-	roles, scopes []string
+	roles  func() []string // there are hundreds, and they are seldom asked about
+	scopes []string
 }
 
 // PermissionNamed panics for a permission that the table lacks, since the names are written in the program.
@@ -25,16 +26,16 @@ func PermissionNamed(name string) *Permission {
 
 var permissions = sync.OnceValue(func() map[string]*Permission {
 	all := map[string]*Permission{}
-	for r := range readTable("permissions") {
-		name := r.text("permission")
-		all[name] = &Permission{name, "roles/" + r.text("usual_role"), r.list("roles"), r.list("scopes")}
+	for r := range permissionsData.rows() {
+		name, roles := r.text("permission"), r.text("roles")
+		all[name] = &Permission{name, "roles/" + r.text("usual_role"), sync.OnceValue(func() []string { return strings.Split(roles, ",") }), r.list("scopes")}
 	}
 	return all
 })
 
 // InRole reports whether a predefined role, such as roles/editor, has the permission.
 func (p *Permission) InRole(role string) bool {
-	return slices.Contains(p.roles, strings.TrimPrefix(role, "roles/"))
+	return slices.Contains(p.roles(), strings.TrimPrefix(role, "roles/"))
 }
 
 // NeedsScope is false of a permission for which a VM's OAuth scopes are not checked.
@@ -55,7 +56,7 @@ func IsPublicBucket(name string) bool {
 }
 
 var publicBuckets = sync.OnceValue(func() (patterns []string) {
-	for r := range readTable("public-buckets") {
+	for r := range publicBucketsData.rows() {
 		patterns = append(patterns, r.text("name"))
 	}
 	return patterns

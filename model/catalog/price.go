@@ -1,6 +1,9 @@
 package catalog
 
-import "sync"
+import (
+	"strings"
+	"sync"
+)
 
 // Capacity is a way to pay for chips.
 type Capacity string
@@ -46,11 +49,11 @@ type priceKey struct {
 	capacity                    Capacity
 }
 
-var prices = sync.OnceValue(func() map[priceKey]Price {
-	table := make(map[priceKey]Price, 256)
-	for r := range readTable("prices") {
+var prices = sync.OnceValue(func() map[priceKey]*Price {
+	table := make(map[priceKey]*Price, strings.Count(string(pricesData), "\n"))
+	for r := range pricesData.rows() {
 		key := priceKey{r.text("generation"), r.text("variant"), r.text("region"), Capacity(r.text("model"))}
-		table[key] = Price{
+		table[key] = &Price{
 			Capacity:    key.capacity,
 			PerChipHour: r.float("usd_per_chip_hour"),
 			Official:    r.text("basis") == "official",
@@ -64,14 +67,15 @@ var prices = sync.OnceValue(func() map[priceKey]Price {
 // Price gives the price of a slice in a zone or region, if one is known.
 func (c *Catalog) Price(s *Slice, location string, capacity Capacity) (Price, bool) {
 	key := priceKey{s.Generation.Name, "", RegionOf(location), capacity}
-	price, ok := prices()[key]
+	listed, ok := prices()[key]
 	if !ok {
 		key.variant = s.variant()
-		price, ok = prices()[key]
+		listed, ok = prices()[key]
 	}
 	if !ok || s.Chips == 0 {
 		return Price{}, false
 	}
+	price := *listed
 	price.PerHour = price.PerChipHour * float64(s.Chips)
 	return price, true
 }

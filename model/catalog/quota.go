@@ -25,7 +25,7 @@ type quotaRow struct {
 
 var quotas = sync.OnceValue(func() []quotaRow {
 	var rows []quotaRow
-	for r := range readTable("quotas") {
+	for r := range quotasData.rows() {
 		rows = append(rows, quotaRow{
 			Quota:       Quota{Name: r.text("name"), Default: r.int("default"), HasDefault: r.text("default") != "", Source: r.source()},
 			generation:  r.text("generation"),

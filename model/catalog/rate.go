@@ -23,7 +23,7 @@ type rateKey struct{ item, region string }
 var rates = sync.OnceValue(func() map[rateKey]Rate {
 	perHour := map[string]float64{"second": 3600, "hour": 1, "month": 1.0 / HoursPerMonth}
 	table := map[rateKey]Rate{}
-	for r := range readTable("rates") {
+	for r := range ratesData.rows() {
 		unit := r.text("unit")
 		period := unit[strings.LastIndexByte(unit, '-')+1:]
 		table[rateKey{r.text("item"), r.text("region")}] = Rate{r.float("usd") * perHour[period], r.text("basis") == "official", r.source()}
@@ -49,7 +49,7 @@ type machineShape struct{ vCPUs, memoryGiB float64 }
 
 var machinePrices = sync.OnceValue(func() map[rateKey]machinePrice {
 	table := map[rateKey]machinePrice{}
-	for r := range readTable("machine-prices") {
+	for r := range machinePricesData.rows() {
 		table[rateKey{r.text("series"), r.text("region")}] = machinePrice{
 			machineShape{r.float("cpu"), r.float("memory")}, machineShape{r.float("spot_cpu"), r.float("spot_memory")}, r.text("source_date"),
 		}
@@ -59,7 +59,7 @@ var machinePrices = sync.OnceValue(func() map[rateKey]machinePrice {
 
 var machineShapes = sync.OnceValue(func() map[string]machineShape {
 	table := map[string]machineShape{}
-	for r := range readTable("machine-shapes") {
+	for r := range machineShapesData.rows() {
 		table[r.text("shape")] = machineShape{r.float("vcpus"), r.float("memory_gib")}
 	}
 	return table

@@ -11,7 +11,7 @@ type region struct{ city, country, continent, otherNames string }
 
 var regions = sync.OnceValue(func() map[string]region {
 	byName := map[string]region{}
-	for r := range readTable("regions") {
+	for r := range regionsData.rows() {
 		byName[r.text("region")] = region{r.text("city"), r.text("country"), r.text("continent"), r.text("other_names")}
 	}
 	return byName
@@ -19,7 +19,7 @@ var regions = sync.OnceValue(func() map[string]region {
 
 var areaNames = sync.OnceValue(func() map[string][]string {
 	byArea := map[string][]string{}
-	for r := range readTable("areas") {
+	for r := range areasData.rows() {
 		byArea[r.text("area")] = r.list("other_names")
 	}
 	return byArea

@@ -17,7 +17,7 @@ func (r Role) ActsOn(kind string) bool { return slices.Contains(r.actsOn, kind) 
 
 var roles = sync.OnceValue(func() map[string]Role {
 	all := map[string]Role{}
-	for r := range readTable("roles") {
+	for r := range rolesData.rows() {
 		all[strings.ToLower(r.text("role"))] = Role{r.text("role"), r.list("acts_on")}
 	}
 	return all
@@ -34,7 +34,7 @@ func RolesOf(service string) []string { return rolesByService()[strings.ToLower(
 
 var rolesByService = sync.OnceValue(func() map[string][]string {
 	all := map[string][]string{}
-	for r := range readTable("roles") {
+	for r := range rolesData.rows() {
 		service, _, _ := strings.Cut(r.text("role"), ".")
 		all[strings.ToLower(service)] = append(all[strings.ToLower(service)], r.text("role"))
 	}

@@ -42,7 +42,7 @@ type runtimeTable struct {
 func readRuntimes() *runtimeTable {
 	spelling := strings.NewReplacer("jax", "JAX", "pytorch", "PyTorch", "tensorflow", "TensorFlow")
 	var all []*Runtime
-	for r := range readTable("runtimes") {
+	for r := range runtimesData.rows() {
 		frameworks := r.list("frameworks")
 		for i, name := range frameworks {
 			frameworks[i] = spelling.Replace(name)

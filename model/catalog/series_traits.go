@@ -18,7 +18,7 @@ func (s Series) Traits() SeriesTraits { return seriesTraits()[s.Prefix] }
 
 var seriesTraits = sync.OnceValue(func() map[string]SeriesTraits {
 	all := map[string]SeriesTraits{}
-	for r := range readTable("series-traits") {
+	for r := range seriesTraitsData.rows() {
 		traits := SeriesTraits{
 			AnyProcessor:           r.text("processor") == "any",
 			NoNestedVirtualization: !r.yes("nested_virtualization"),
@@ -66,7 +66,7 @@ func TooSmallForDataproc(machineType string) (SmallMachine, bool) {
 
 var smallMachines = sync.OnceValue(func() map[string]SmallMachine {
 	all := map[string]SmallMachine{}
-	for r := range readTable("dataproc-small-machines") {
+	for r := range dataprocSmallMachinesData.rows() {
 		all[r.text("machine_type")] = SmallMachine{r.yes("shared_core"), r.text("from_image"), r.yes("disputed"), r.text("instead")}
 	}
 	return all

@@ -49,7 +49,7 @@ func FuzzTopology(f *testing.F) {
 
 // The table's figures come from Google's pages and xpk, so they check the rules.
 func TestRulesReproduceThePublishedSlices(t *testing.T) {
-	for r := range readTable("slices") {
+	for r := range slicesData.rows() {
 		s := mustSlice(t, Embedded(), r.text("generation")+" "+r.text("topology"))
 		if s.Generation.Dimensions != 3 || s.Chips < cubeChips {
 			continue

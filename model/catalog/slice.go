@@ -1,9 +1,6 @@
 package catalog
 
-import (
-	"fmt"
-	"slices"
-)
+import "fmt"
 
 // Slice is a set of connected chips that is ordered as one. A figure is 0 when unknown.
 type Slice struct {
@@ -79,74 +76,3 @@ func (s *Slice) variant() string {
 	}
 	return "device"
 }
-
-type sliceTable struct {
-	all                 []*Slice
-	byLabel             map[string]*Slice
-	byGeneration        map[*Generation][]*Slice
-	generations         []*Generation
-	generationByName    map[string]*Generation
-	generationByMachine map[string]*Generation
-}
-
-func readSlices() *sliceTable {
-	byName := map[string]*Generation{}
-	for _, g := range generations() {
-		byName[g.Name] = g
-	}
-	var all []*Slice
-	for r := range readTable("slices") {
-		topology, err := ParseTopology(r.text("topology"))
-		if err != nil {
-			panic(err)
-		}
-		all = append(all, &Slice{
-			Name:        r.text("accelerator_type"),
-			Generation:  byName[r.text("generation")],
-			Topology:    topology,
-			Chips:       r.int("chips"),
-			Cores:       r.int("tensorcores"),
-			VMs:         r.int("vms"),
-			ChipsPerVM:  r.int("chips_per_vm"),
-			Hosts:       r.float("physical_hosts"),
-			MachineType: r.text("machine_type"),
-			Routes:      r.routes("routes"),
-			Documented:  r.yes("documented"),
-			Remarks:     r.text("remarks"),
-			Source:      r.source(),
-		})
-	}
-	return indexSlices(generations(), all)
-}
-
-func indexSlices(generations []*Generation, all []*Slice) *sliceTable {
-	table := &sliceTable{
-		all:                 all,
-		byLabel:             make(map[string]*Slice, len(all)),
-		byGeneration:        map[*Generation][]*Slice{},
-		generations:         generations,
-		generationByName:    map[string]*Generation{},
-		generationByMachine: map[string]*Generation{},
-	}
-	for _, s := range all {
-		table.byLabel[normal(s.Label())] = s
-		table.byGeneration[s.Generation] = append(table.byGeneration[s.Generation], s)
-	}
-	// Backwards, so that a listed generation never takes a name from an embedded one.
-	for _, g := range slices.Backward(generations) {
-		for _, name := range g.Names() {
-			table.generationByName[generationKey(name)] = g
-		}
-		for _, machineType := range g.MachineTypes {
-			table.generationByMachine[machineType] = g
-		}
-	}
-	delete(table.generationByName, "")
-	return table
-}
-
-// Slices lists every slice: the generations most in use first, each from small to large.
-func (c *Catalog) Slices() []*Slice { return c.slices().all }
-
-// SlicesOf lists the slices of one generation, from small to large.
-func (c *Catalog) SlicesOf(g *Generation) []*Slice { return c.slices().byGeneration[g] }

@@ -47,7 +47,7 @@ func SparkGPUs() []SparkGPU { return sparkGPUs() }
 
 var sparkGPUs = sync.OnceValue(func() []SparkGPU {
 	var shapes []SparkGPU
-	for r := range readTable("spark-gpus") {
+	for r := range sparkGPUsData.rows() {
 		shapes = append(shapes, SparkGPU{
 			Type:         r.text("type"),
 			Cores:        r.int("cores"),

@@ -1,48 +1,60 @@
 package catalog
 
 import (
-	"embed"
 	"fmt"
-	"io/fs"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
 
-//go:embed data/*.tsv
-var embeddedFiles embed.FS
+// A table is the text of a file in data/. The first line names the columns; blank lines and
+// lines that start with # are skipped. The tables are part of the program, so a malformed
+// one panics, and the package's tests read them all.
+type table string
 
-// dataFiles is replaced only by the test that adds a generation.
-var dataFiles fs.FS = embeddedFiles
-
-// row is one line of a table in data/. The tables are part of the program, so
-// a malformed one panics, and the package's tests read them all.
+// row is one line of a table. It holds only until the next is read.
 type row struct {
-	table   string
 	columns map[string]int
 	cells   []string
 }
 
-// readTable yields the rows of data/NAME.tsv. The first line names the
-// columns; blank lines and lines that start with # are skipped.
-func readTable(name string) iter.Seq[row] {
+func (t table) rows() iter.Seq[row] { return t.rowsStarting("") }
+
+// rowsOf yields the rows that have key in their first column, and splits no others.
+func (t table) rowsOf(key string) iter.Seq[row] { return t.rowsStarting(key + "\t") }
+
+func (t table) rowsStarting(prefix string) iter.Seq[row] {
 	return func(yield func(row) bool) {
-		data, err := fs.ReadFile(dataFiles, "data/"+name+".tsv")
-		if err != nil {
-			panic(err)
+		var r row
+		for line := range t.lines {
+			if r.columns == nil {
+				r.cells = strings.Split(line, "\t")
+				r.columns = numberColumns(r.cells)
+			} else if strings.HasPrefix(line, prefix) {
+				if r.cells = slices.AppendSeq(r.cells[:0], strings.SplitSeq(line, "\t")); !yield(r) {
+					return
+				}
+			}
 		}
-		var columns map[string]int
-		for line := range strings.Lines(string(data)) {
-			line = strings.TrimRight(line, "\r\n")
-			if line == "" || line[0] == '#' {
-				continue
-			}
-			cells := strings.Split(line, "\t")
-			if columns == nil {
-				columns = numberColumns(cells)
-			} else if !yield(row{name, columns, cells}) {
-				return
-			}
+	}
+}
+
+// keys lists the values of the first column, each once, in order.
+func (t table) keys() []string {
+	var keys []string
+	for line := range t.lines {
+		if key, _, _ := strings.Cut(line, "\t"); !slices.Contains(keys, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys[1:]
+}
+
+func (t table) lines(yield func(string) bool) {
+	for line := range strings.Lines(string(t)) {
+		if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' && !yield(line) {
+			return
 		}
 	}
 }
@@ -59,7 +71,7 @@ func numberColumns(header []string) map[string]int {
 func (r row) text(column string) string {
 	i, ok := r.columns[column]
 	if !ok {
-		panic(fmt.Sprintf("data/%s.tsv has no column %q", r.table, column))
+		panic(fmt.Sprintf("the row %q has no column %q", r.cells, column))
 	}
 	if i >= len(r.cells) {
 		return ""
@@ -75,7 +87,7 @@ func (r row) float(column string) float64 {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil {
-		panic(fmt.Sprintf("data/%s.tsv, column %s: %v", r.table, column, err))
+		panic(fmt.Sprintf("the row %q, column %s: %v", r.cells, column, err))
 	}
 	return number
 }

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -15,7 +16,7 @@ type Topology [3]int
 // ParseTopology reads "4x4" or "4x4x8". It forgives X, ×, * and spaces, so
 // compare the text with String to learn whether Google would take it as typed.
 func ParseTopology(text string) (Topology, error) {
-	sides := strings.Split(strings.Map(plainTimes, text), "x")
+	sides := slices.AppendSeq(make([]string, 0, 3), strings.SplitSeq(strings.Map(plainTimes, text), "x"))
 	if len(sides) < 2 || len(sides) > 3 {
 		return Topology{}, fmt.Errorf("%q is not a topology: write two or three sides, such as 4x4 or 2x2x4", text)
 	}

@@ -55,7 +55,7 @@ type zoneTable struct {
 
 func readZones() *zoneTable {
 	table := &zoneTable{byName: map[string]*Zone{}, rows: map[string][]zoneRow{}}
-	for r := range readTable("zones") {
+	for r := range zonesData.rows() {
 		name := r.text("zone")
 		if table.byName[name] == nil {
 			table.byName[name] = newZone(name)

@@ -25,7 +25,7 @@ func AllZoneMachines() []ZoneMachines { return zoneMachines()["*"] }
 
 var zoneMachines = sync.OnceValue(func() map[string][]ZoneMachines {
 	all := map[string][]ZoneMachines{}
-	for r := range readTable("zone-machines") {
+	for r := range zoneMachinesData.rows() {
 		z := ZoneMachines{r.text("zone"), append(r.list("series"), r.list("in_region")...), r.list("gpus")}
 		places := []string{z.Zone, RegionOf(z.Zone), "*"}
 		if slices.Contains(z.gpus, "untold") {

@@ -7,6 +7,7 @@
 package provider
 
 import (
+	"bytes"
 	"embed"
 	"math"
 	"regexp"
@@ -68,10 +69,7 @@ func (t *Type) At(path string) *Limits { return t.limits[path] }
 //go:embed data
 var data embed.FS
 
-var (
-	modules sync.Map // name → text
-	types   sync.Map // short token → *Type
-)
+var types sync.Map // short token → *Type
 
 // Of returns a type by any spelling of its token. One that the provider lacks has no limits.
 func Of(token string) *Type {
@@ -85,14 +83,14 @@ func Of(token string) *Type {
 
 func paragraph(token string) string {
 	module, name, _ := strings.Cut(strings.TrimPrefix(token, "gcp:"), ":")
-	text, ok := modules.Load(module)
-	if !ok {
-		file, _ := data.ReadFile("data/" + module + ".txt") // the provider may lack the module
-		text, _ = modules.LoadOrStore(module, string(file))
+	file, _ := data.ReadFile("data/" + module + ".txt") // the provider may lack the module
+	heading := []byte("\n\n" + name + "\n")
+	start := bytes.Index(file, heading)
+	if start < 0 {
+		return ""
 	}
-	_, rest, _ := strings.Cut(text.(string), "\n\n"+name+"\n")
-	lines, _, _ := strings.Cut("\n"+rest, "\n\n")
-	return lines
+	lines, _, _ := bytes.Cut(file[start+len(heading)-1:], []byte("\n\n"))
+	return string(lines)
 }
 
 func decode(text string) *Type {

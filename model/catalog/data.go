@@ -1,0 +1,61 @@
+package catalog
+
+import _ "embed"
+
+// Each table is a string of its own, since an embed.FS would copy it at every start.
+var (
+	//go:embed data/areas.tsv
+	areasData table
+	//go:embed data/cloudrun-gpus.tsv
+	cloudRunGPUsData table
+	//go:embed data/cloudrun-sizes.tsv
+	cloudRunSizesData table
+	//go:embed data/dataproc-images.tsv
+	dataprocImagesData table
+	//go:embed data/dataproc-local-ssds.tsv
+	dataprocLocalSSDsData table
+	//go:embed data/dataproc-small-machines.tsv
+	dataprocSmallMachinesData table
+	//go:embed data/delta-lake.tsv
+	deltaLakeData table
+	//go:embed data/generations.tsv
+	generationsData table
+	//go:embed data/gpu-machines.tsv
+	gpuMachinesData table
+	//go:embed data/gpu-models.tsv
+	gpuModelsData table
+	//go:embed data/machine-prices.tsv
+	machinePricesData table
+	//go:embed data/machine-shapes.tsv
+	machineShapesData table
+	//go:embed data/machines.tsv
+	machinesData table
+	//go:embed data/permissions.tsv
+	permissionsData table
+	//go:embed data/prices.tsv
+	pricesData table
+	//go:embed data/public-buckets.tsv
+	publicBucketsData table
+	//go:embed data/quotas.tsv
+	quotasData table
+	//go:embed data/rates.tsv
+	ratesData table
+	//go:embed data/regions.tsv
+	regionsData table
+	//go:embed data/roles.tsv
+	rolesData table
+	//go:embed data/runtimes.tsv
+	runtimesData table
+	//go:embed data/series-traits.tsv
+	seriesTraitsData table
+	//go:embed data/slices.tsv
+	slicesData table
+	//go:embed data/spark-gpus.tsv
+	sparkGPUsData table
+	//go:embed data/spark-runtimes.tsv
+	sparkRuntimesData table
+	//go:embed data/zone-machines.tsv
+	zoneMachinesData table
+	//go:embed data/zones.tsv
+	zonesData table
+)
