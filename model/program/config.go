@@ -93,9 +93,9 @@ func (d *Document) Setting(name string) (Setting, bool) {
 // config.NAME, and Setting tells the true place.
 func (d *Document) ConfigValue(name string) Value {
 	section, _ := d.Section("config")
-	v := Value{doc: d, base: section.Key(name), meaning: d.configMeaning(name)}
+	v := Value{start: &start{d, section.Key(name)}, meaning: d.configMeaning(name)}
 	if setting := v.meaning.setting; setting != nil && setting.ValueIn == d {
-		v.base, v.written = setting.ValueAt, setting.Default
+		v.start.base, v.written = setting.ValueAt, setting.Default
 	}
 	return v
 }

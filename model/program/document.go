@@ -6,6 +6,7 @@ package program
 import (
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // A Document is one Pulumi YAML file. It is safe for concurrent use.
@@ -148,6 +149,8 @@ type Resource struct {
 
 	section string
 	doc     *Document
+
+	inputs, options atomic.Pointer[part]
 }
 
 // Document is the program that declares the resource.
@@ -178,11 +181,22 @@ func (r *Resource) InputPath(input Path) Path {
 }
 
 // Inputs is the whole of properties.
-func (r *Resource) Inputs() Value { return r.partValue("properties") }
+func (r *Resource) Inputs() Value { return r.partValue("properties", &r.inputs) }
 
-func (r *Resource) partValue(name string) Value {
-	key, node := r.Node.Keyword(name)
-	return Value{doc: r.doc, owner: r, part: key, written: node, meaning: r.doc.resolver.meaningOf(node)}
+func (r *Resource) partValue(name string, kept *atomic.Pointer[part]) Value {
+	p := kept.Load()
+	if p == nil {
+		path, node := r.Part(name)
+		p = &part{start{r.doc, path}, node}
+		kept.Store(p)
+	}
+	return Value{start: &p.start, written: p.node, meaning: r.doc.resolver.meaningOf(p.node)}
+}
+
+// A part is a resource's properties or options, found once.
+type part struct {
+	start start
+	node  *Node
 }
 
 // Input is the value at a path below properties, such as "dataDisks[0].mode".
@@ -198,7 +212,7 @@ func (r *Resource) HasOption(name string) bool {
 
 // Option is the value at a path below options, such as "customTimeouts.create".
 func (r *Resource) Option(path string) Value {
-	value, steps := r.partValue("options"), sourcePath(path)
+	value, steps := r.partValue("options", &r.options), sourcePath(path)
 	if len(steps) == 1 {
 		if key, _ := value.meaning.node.Keyword(steps[0].Key); key == steps[0].Key {
 			return value.Get(path)

@@ -23,10 +23,10 @@ func (v Value) partlyKnown() string {
 	node := v.written
 	for range mostVariables {
 		ref := node.Ref()
-		if ref == nil || len(ref.Path) > 0 || !v.doc.Variable(ref.Root).Is(String) {
+		if ref == nil || len(ref.Path) > 0 || !v.start.doc.Variable(ref.Root).Is(String) {
 			break
 		}
-		node = v.doc.Variable(ref.Root)
+		node = v.start.doc.Variable(ref.Root)
 	}
 	return node.Text
 }
@@ -34,9 +34,9 @@ func (v Value) partlyKnown() string {
 // eachPart is false when the text is malformed.
 func (v Value) eachPart(text string, visit func(Value)) bool {
 	err := eachPart(text, func(part Part) {
-		v.doc.resolver.lock.Lock()
-		v.meaning = v.doc.resolver.meaningOfPart(part)
-		v.doc.resolver.lock.Unlock()
+		v.start.doc.resolver.lock.Lock()
+		v.meaning = v.start.doc.resolver.meaningOfPart(part)
+		v.start.doc.resolver.lock.Unlock()
 		visit(v)
 	})
 	return err == nil

@@ -11,17 +11,20 @@ import (
 // unknown until Pulumi runs. Whatever lies below an unknown value is unknown too.
 // A known list or map may have unknown parts. The zero Value is absent.
 type Value struct {
-	doc     *Document
-	base    Path // from the root to where path starts, unless there is an owner
-	owner   *Resource
-	part    string // the owner's key at which path starts
+	start   *start
 	path    Path
 	written *Node
 	meaning meaning
 }
 
+// A start is where the paths of some values begin. They share it, since every rule copies a Value many times.
+type start struct {
+	doc  *Document
+	base Path // from the root
+}
+
 func (d *Document) value(base Path, node *Node) Value {
-	return Value{doc: d, base: base, written: node, meaning: d.resolver.meaningOf(node)}
+	return Value{start: &start{d, base}, written: node, meaning: d.resolver.meaningOf(node)}
 }
 
 // Value is the value at a path from the root, such as a variable or a lookup's arguments.
@@ -103,15 +106,15 @@ func (v *Value) descend(path Path) {
 	// Most values mean what is written, and one search then finds both.
 	for len(path) > 0 && v.written != nil && v.written == v.meaning.node && !v.meaning.literal {
 		v.written = v.written.child(v.written.find(path[0]))
-		v.meaning, path = v.doc.resolver.meaningOf(v.written).restingOn(v.meaning), path[1:]
+		v.meaning, path = v.start.doc.resolver.meaningOf(v.written).restingOn(v.meaning), path[1:]
 	}
 	v.written = v.written.At(path)
 	switch {
 	case len(path) == 0:
 	case v.Absent():
 		v.meaning = meaning{}.restingOn(v.meaning)
-	case v.doc != nil:
-		v.meaning = v.doc.resolver.meaningBelow(v.meaning, path)
+	default:
+		v.meaning = v.start.doc.resolver.meaningBelow(v.meaning, path)
 	}
 }
 
@@ -135,10 +138,10 @@ func (v Value) Path() Path { return v.path }
 
 // Absolute leads to the value from the root, as edits need.
 func (v Value) Absolute() Path {
-	if v.owner == nil {
-		return v.base.Join(v.path)
+	if v.start == nil {
+		return slices.Clone(v.path)
 	}
-	return slices.Concat(Path{{Key: v.owner.section}, {Key: v.owner.Key}, {Key: v.part}}, v.path)
+	return v.start.base.Join(v.path)
 }
 
 // Node is what is written at this place. It is nil for an absent value, and for
