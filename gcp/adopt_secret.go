@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
@@ -33,7 +33,9 @@ type secretPatterns struct {
 	named, shaped []*regexp.Regexp
 }
 
-var patterns = sync.OnceValue(func() secretPatterns {
+var patterns = lazy.Of(compileSecretPatterns)
+
+func compileSecretPatterns() secretPatterns {
 	const value = `(?:"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|([^\s"'\\;&|,)}\]]+))`
 	return secretPatterns{
 		name:          regexp.MustCompile(`(?i)^(?:.*:)?` + secretName + `$`),
@@ -55,7 +57,7 @@ var patterns = sync.OnceValue(func() secretPatterns {
 			regexp.MustCompile(`(https://hooks\.slack\.com/[\w/]+)`),
 		},
 	}
-})
+}
 
 // withhold replaces the secrets in a value of the API. name is its map key, or the argument before it.
 func (d *description) withhold(value any, name, path string) any {
@@ -68,7 +70,7 @@ func (d *description) withhold(value any, name, path string) any {
 		flag := ""
 		for i, item := range value {
 			value[i] = d.withhold(item, flag, fmt.Sprintf("%s[%d]", path, i))
-			if flag, _ = item.(string); !patterns().flag.MatchString(flag) {
+			if flag, _ = item.(string); !patterns.Get().flag.MatchString(flag) {
 				flag = ""
 			}
 		}
@@ -94,7 +96,7 @@ type span struct {
 
 // findSecrets gives spans that are in order and apart.
 func findSecrets(text, name string) []span {
-	p := patterns()
+	p := patterns.Get()
 	harmless := func(name, value string) bool {
 		// Secret Manager's flag takes a secret's name.
 		return value == "" || p.harmlessName.MatchString(name) || p.harmlessValue.MatchString(value) || name == "--secret" && strings.Contains(text, "gcloud secrets")

@@ -54,7 +54,8 @@ func archiveFor(version, system, processor string) (name string, data []byte, er
 		return "", nil, err
 	}
 	defer os.RemoveAll(contents)
-	build := exec.Command("go", "build", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", contents+string(filepath.Separator), "./cmd/tpuscope")
+	// gRPC's debug pages use templates, which make the linker keep every method in the program: a sixth of its size.
+	build := exec.Command("go", "build", "-tags", "grpcnotrace", "-trimpath", "-ldflags", "-s -w -X main.version="+version, "-o", contents+string(filepath.Separator), "./cmd/tpuscope")
 	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+processor), os.Stderr
 	if err := errors.Join(build.Run(), copyManual(contents)); err != nil {
 		return "", nil, err

@@ -93,12 +93,15 @@ type draftKeeper interface {
 	KeepDraft() (kept bool, err error)
 }
 
+// framesPerSecond is Bubble Tea's most. The first frame waits for a tick, as does a key soon after another; an idle screen has none.
+const framesPerSecond = 120
+
 // runApp gives the terminal back however the app ends. Bubble Tea sees to
 // panics, SIGINT and SIGTERM, and the context to the other signals.
 func runApp(cmd *cobra.Command, app draftKeeper) error {
 	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
-	_, err := tea.NewProgram(app, tea.WithContext(ctx), tea.WithInput(os.Stdin)).Run()
+	_, err := tea.NewProgram(app, tea.WithContext(ctx), tea.WithInput(os.Stdin), tea.WithFPS(framesPerSecond)).Run()
 	kept, keepErr := app.KeepDraft()
 	if kept {
 		tell(cmd, "Your unsaved changes are kept, and will be offered at the next start.")

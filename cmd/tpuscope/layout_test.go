@@ -3,6 +3,8 @@ package main
 import (
 	"os/exec"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,7 +14,7 @@ import (
 
 // A package imports only from the rows before its own. A name covers the packages below it that have no row.
 var layers = [][]string{
-	{"model/words"},
+	{"model/words", "model/lazy"},
 	{"model/match", "model/internal/quantity"},
 	{"model/program", "model/schema", "model/catalog"},
 	{"model/snapshot", "model/team", "model/fit", "model/live"},
@@ -71,6 +73,31 @@ func TestImportsPointDownTheLayers(t *testing.T) {
 			case ours && other != own && otherRow >= row:
 				t.Errorf("%s imports %s", from, to)
 			}
+		}
+	}
+}
+
+func built(t testing.TB, pkg string) string {
+	binary := filepath.Join(t.TempDir(), "program.exe")
+	if output, err := exec.Command("go", "build", "-o", binary, pkg).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	return binary
+}
+
+// Start-up then costs the same, however many rules, recipes and lessons there are.
+func TestOnlyWhatTheFirstScreenNeedsRunsAtStartUp(t *testing.T) {
+	needed := []string{"cmd/internal/headroom", "model/match", "model/schema", "model/catalog", "model/fit", "model/find", "ui/internal/look"}
+	version := exec.Command(built(t, "."), "version")
+	version.Env = []string{"GODEBUG=inittrace=1"}
+	trace, err := version.CombinedOutput()
+	started := regexp.MustCompile(`(?m)^init \S+/tpuscope/(\S+)`).FindAllStringSubmatch(string(trace), -1)
+	if err != nil || len(started) == 0 {
+		t.Fatalf("%v: %s", err, trace)
+	}
+	for _, found := range started {
+		if !slices.Contains(needed, found[1]) {
+			t.Errorf("%s runs code at start-up; make the variable that needs it lazy, or a function", found[1])
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 
+	_ "github.com/tpuscope/tpuscope/cmd/internal/headroom"
 	"github.com/tpuscope/tpuscope/model/words"
 )
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -14,19 +13,6 @@ import (
 
 	"github.com/tpuscope/tpuscope/gcp/gcptest"
 )
-
-func built(b *testing.B, pkg string) string {
-	path := filepath.Join(b.TempDir(), "program")
-	if output, err := exec.Command("go", "build", "-o", path, pkg).CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, output)
-	}
-	// The kernel caches a file that was just linked in large pieces, and maps several MiB more of it, by chance.
-	// Dropped from the cache, it is read again as an installed program is.
-	if output, err := exec.Command("dd", "of="+path, "oflag=nocache", "conv=notrunc,fdatasync", "count=0").CombinedOutput(); err != nil {
-		b.Fatalf("%v: %s", err, output)
-	}
-	return path
-}
 
 // sideBySide runs the two in turn, and reports their medians.
 func sideBySide(b *testing.B, ours, theirs func() time.Duration) {
@@ -66,6 +52,18 @@ func BenchmarkFirstFrame(b *testing.B) {
 			return took
 		}
 	}
-	sideBySide(b, firstFrame(built(b, ".")), firstFrame(built(b, "./testdata/empty")))
+	binary := built(b, ".")
+	sideBySide(b, firstFrame(binary), firstFrame(built(b, "./testdata/empty")))
 	b.ReportMetric(float64(peakKiB)/1024, "peak-MiB")
+
+	// The kernel caches a file that was just linked in large pieces, and maps a few MiB more of it, by chance.
+	// Dropped from the cache, it is read again as after a restart, and the figure is steady.
+	if output, err := exec.Command("dd", "of="+binary, "oflag=nocache", "conv=notrunc,fdatasync", "count=0").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	peakKiB = 0
+	for range b.N {
+		firstFrame(binary)()
+	}
+	b.ReportMetric(float64(peakKiB)/1024, "peak-from-disk-MiB")
 }

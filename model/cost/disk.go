@@ -25,12 +25,14 @@ type speed struct {
 	perGiB     int // the default, or 0 where it is not known
 }
 
-var billedSpeeds = map[string][]speed{
-	"pd-extreme":           {{}},
-	"hyperdisk-extreme":    {{}},
-	"hyperdisk-balanced":   {{free: 3000}, {throughput: true, free: 140}},
-	"hyperdisk-throughput": {{throughput: true}},
-	"hyperdisk-ml":         {{throughput: true, perGiB: DefaultMLThroughputPerGiB}},
+func billedSpeeds() map[string][]speed {
+	return map[string][]speed{
+		"pd-extreme":           {{}},
+		"hyperdisk-extreme":    {{}},
+		"hyperdisk-balanced":   {{free: 3000}, {throughput: true, free: 140}},
+		"hyperdisk-throughput": {{throughput: true}},
+		"hyperdisk-ml":         {{throughput: true, perGiB: DefaultMLThroughputPerGiB}},
+	}
 }
 
 func diskItem(d infra.Disk, place infra.Fact[string]) Item {
@@ -88,7 +90,7 @@ func disksItem(d infra.Disk, defaultKind string, count infra.Count, place infra.
 		return term{float64(each) * float64(count.Least), float64(each) * float64(count.Most), unit, listed(rate)}
 	}
 	terms := []term{times(size, "GiB", kind)}
-	for _, s := range billedSpeeds[kind] {
+	for _, s := range billedSpeeds()[kind] {
 		asked, unit, rate := d.IOPS, "IOPS", kind+"-iops"
 		if s.throughput {
 			asked, unit, rate = d.Throughput, "MiB/s", kind+"-throughput"

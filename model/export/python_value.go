@@ -3,8 +3,8 @@ package export
 import (
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/schema"
 )
 
@@ -50,7 +50,7 @@ func (p *python) unlabelled(v *value) code {
 	if v.pending && p.bound == nil {
 		switch v.form {
 		case formTemplate:
-			format, arguments := asFormat(v.parts, "{}", braceEscaper())
+			format, arguments := asFormat(v.parts, "{}", braceEscaper.Get())
 			return call(p.pulumi("Output.format"), p.values(append([]*value{format}, arguments...))...)
 		case formMap, formCall, formJSON, formData:
 			return p.apply(v)
@@ -68,7 +68,7 @@ func (p *python) unlabelled(v *value) code {
 		if literal, ok := p.literal(v.parts); ok {
 			return literal
 		}
-		format, arguments := asFormat(v.parts, "{}", braceEscaper())
+		format, arguments := asFormat(v.parts, "{}", braceEscaper.Get())
 		return call(sequence(p.standalone(format), plain(".format")), p.values(arguments)...)
 	case formList:
 		return bracketed("[", p.values(v.parts), "]", false)
@@ -104,7 +104,9 @@ func (p *python) unlabelled(v *value) code {
 	return word(Keyword, "None")
 }
 
-var braceEscaper = sync.OnceValue(func() *strings.Replacer { return strings.NewReplacer("{", "{{", "}", "}}") })
+var braceEscaper = lazy.Of(newBraceEscaper)
+
+func newBraceEscaper() *strings.Replacer { return strings.NewReplacer("{", "{{", "}", "}}") }
 
 // literal is a string or an f-string. It is not ok for parts that an f-string cannot hold before Python 3.12.
 func (p *python) literal(parts []*value) (literal code, ok bool) {
@@ -127,7 +129,7 @@ func (p *python) literal(parts []*value) (literal code, ok bool) {
 	pieces := []code{word(String, prefix+string(quote))}
 	for _, part := range parts {
 		if part.form == formText {
-			pieces = append(pieces, word(String, braceEscaper().Replace(escape(part.text, quote, Python))))
+			pieces = append(pieces, word(String, braceEscaper.Get().Replace(escape(part.text, quote, Python))))
 			continue
 		}
 		printed := p.value(part)

@@ -30,20 +30,22 @@ func newAdviser(options Options) *adviser {
 }
 
 // advisers are what a kind's "advice" may name.
-var advisers = map[string]func(*adviser, *Diagnosis){
-	"zones":      (*adviser).otherZones,
-	"memory":     (*adviser).largerSlices,
-	"runtime":    (*adviser).rightRuntime,
-	"quota":      (*adviser).quotaToAskFor,
-	"role":       (*adviser).roleToGrant,
-	"api":        (*adviser).apiToEnable,
-	"constraint": (*adviser).constraintToMeet,
+func advisers() map[string]func(*adviser, *Diagnosis) {
+	return map[string]func(*adviser, *Diagnosis){
+		"zones":      (*adviser).otherZones,
+		"memory":     (*adviser).largerSlices,
+		"runtime":    (*adviser).rightRuntime,
+		"quota":      (*adviser).quotaToAskFor,
+		"role":       (*adviser).roleToGrant,
+		"api":        (*adviser).apiToEnable,
+		"constraint": (*adviser).constraintToMeet,
+	}
 }
 
 func (a *adviser) advise(d *Diagnosis) {
 	a.pointAtFindings(d)
 	for _, name := range d.advice {
-		advisers[name](a, d)
+		advisers()[name](a, d)
 	}
 	if len(d.Places) == 0 {
 		a.pointAtFields(d)

@@ -73,7 +73,9 @@ func (a *adviser) addResource(key, token string, inputs ...program.Entry) progra
 }
 
 // modulesOfAPI has the APIs whose resources are not in the pulumi-gcp module of the same name.
-var modulesOfAPI = map[string][]string{"run": {"cloudrunv2", "cloudrun"}, "iam": {"serviceaccount", "iam"}, "file": {"filestore"}, "sqladmin": {"sql"}}
+func modulesOfAPI() map[string][]string {
+	return map[string][]string{"run": {"cloudrunv2", "cloudrun"}, "iam": {"serviceaccount", "iam"}, "file": {"filestore"}, "sqladmin": {"sql"}}
+}
 
 func (a *adviser) apiToEnable(d *Diagnosis) {
 	api := d.Details["api"]
@@ -97,7 +99,7 @@ func (a *adviser) apiToEnable(d *Diagnosis) {
 	waits := map[string]bool{}
 	for _, r := range a.Doc.Resources() {
 		module, _, _ := strings.Cut(strings.TrimPrefix(a.stack.Token(r), "gcp:"), ":")
-		if module != short && !slices.Contains(modulesOfAPI[short], module) && !isNamed(d, r) || r.Key == key || a.waitsFor(r.Key, key, waits) {
+		if module != short && !slices.Contains(modulesOfAPI()[short], module) && !isNamed(d, r) || r.Key == key || a.waitsFor(r.Key, key, waits) {
 			continue
 		}
 		if first == nil || isNamed(d, r) {
@@ -127,15 +129,17 @@ func (a *adviser) waitsFor(key, other string, known map[string]bool) bool {
 }
 
 // constraintSteps say how to meet the constraints that stop VMs and buckets most often.
-var constraintSteps = map[string]struct{ step, field string }{
-	"compute.vmExternalIpAccess":       {"Create the VMs with no external address, and give their subnet Cloud NAT and Private Google Access.", "address"},
-	"compute.requireShieldedVm":        {"Turn Secure Boot on in the VMs' shieldedInstanceConfig.", "machine"},
-	"gcp.resourceLocations":            {"Use a zone or region that the policy allows.", "zone"},
-	"storage.uniformBucketLevelAccess": {"Set uniformBucketLevelAccess on the bucket.", gcptype.Bucket + " uniformBucketLevelAccess true"},
+func constraintSteps() map[string]struct{ step, field string } {
+	return map[string]struct{ step, field string }{
+		"compute.vmExternalIpAccess":       {"Create the VMs with no external address, and give their subnet Cloud NAT and Private Google Access.", "address"},
+		"compute.requireShieldedVm":        {"Turn Secure Boot on in the VMs' shieldedInstanceConfig.", "machine"},
+		"gcp.resourceLocations":            {"Use a zone or region that the policy allows.", "zone"},
+		"storage.uniformBucketLevelAccess": {"Set uniformBucketLevelAccess on the bucket.", gcptype.Bucket + " uniformBucketLevelAccess true"},
+	}
 }
 
 func (a *adviser) constraintToMeet(d *Diagnosis) {
-	if known, ok := constraintSteps[strings.TrimPrefix(d.Details["constraint"], "constraints/")]; ok {
+	if known, ok := constraintSteps()[strings.TrimPrefix(d.Details["constraint"], "constraints/")]; ok {
 		d.advisef("%s", known.step)
 		a.pointAtField(d, known.field)
 	}

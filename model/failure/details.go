@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/failure/internal/logtext"
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // Details are what a message names, by the keys of DetailNames. They are all that is ever repeated
@@ -39,77 +39,77 @@ const (
 
 // forms has each detail's spellings, best first. Lines are joined with nothing between them, since a break
 // may fall in mid-word, so a space here stands for any number. A ' stands for any quote, or none.
-var forms = map[string][]string{
-	"resource": {`urn:pulumi:[\w.-]+::[\w.-]+::[\w:/$]+::([\w.-]{1,63})[:"']`},
-	"zone":     {`zones? '(` + zoneForm + `)`, `(` + zoneForm + `)`},
-	"region":   {`region '(` + regionForm + `)`, `(` + regionForm + `)`},
-	"slice":    {`(?:^|[^\w.-]|accelerator|type|TPU|tpu-)((?:v[2-4]|v5p|v5e|v5litepod|v6e|tpu7x)-\d{1,5})`},
-	"machine": {
-		`((?:ct\d[a-z]{0,2}|tpu7x)-(?:standard|hightpu)-\dt)`,
-		`([a-z]\d[a-z]?-(?:(?:standard|highmem|highcpu|megamem|ultramem)-\d{1,4}|(?:high|mega|ultra|edge)gpu-\d+g|micro|small|medium))`,
-	},
-	"quota": {
-		`Quota (?:limit )?["']([\w-]{3,80})["']`, `resource:? ["']([A-Z][A-Z\d_]{2,60})["']`, `Insufficient '([A-Z][A-Z\d_]{2,60})' quota`,
-		`quota (?:metric|group) ["']([\w ./-]{3,80})["']`, `violated: ([A-Z]\w{2,80}?) requested`, `Quota ([A-Z][A-Z\d_]{2,60}) exceeded`,
-		`quota limits: ([a-z]+\.googleapis\.com/[a-z\d_]{3,80})`, `[Qq]uota (TPU\w{3,80}?API)`,
-	},
-	"limit":     {`[Ll]imit:? '` + numberForm, `quota (?:of|is) '` + numberForm, `allowed: ` + numberForm},
-	"need":      {`requires '` + numberForm, `[Rr]equested:? ` + numberForm},
-	"available": {`with '` + numberForm + `' available`, `, available ` + numberForm},
-	"account": {
-		`([a-z0-9][a-z0-9-]{0,62}@[a-z0-9.-]{1,80}\.gserviceaccount\.com)`, `(?:^|[ "'\[])` + emailForm + `\]? does not have`, `(?:authenticated as|User \[) ` + emailForm,
-	},
-	"permission": {
-		`one of \[["']` + permissionForm + `["']`, `[Pp]ermission(?:s|\(s\))?:? \[?'` + permissionForm + `(?:["'\],]| denied| on[ '"]| is required)`, `Required '` + permissionForm + `' permission`,
-		`have '` + permissionForm + `' (?:access|permission)`, `["']` + permissionForm + `["'] permission`, `with the ` + permissionForm + ` permission`, `permission"?: ["']?` + permissionForm + `\b`,
-	},
-	"api":    {`apis/(?:api|library)/([a-z0-9-]{2,40}\.googleapis\.com)`, `(?:API|[Ss]ervice)'[:=]? \[?'([a-z0-9-]{2,40}\.googleapis\.com)`},
-	"bucket": {`(?:storage/v1/b/|_/buckets/|gs://|GCS bucket ")([a-z0-9][a-z0-9._-]{2,62})[/?"']`},
-	"constraint": {
-		`(constraints/[a-z]{2,30}\.(?:managed\.)?[a-zA-Z]{3,60}?)(?:[^a-zA-Z]|violated|$)`,
-	},
-	"field":        {`field '(?:resource\.)([a-zA-Z][\w.\[\]]{1,100})["']`},
-	"hbm_need_gib": {`Used ` + sizeForm + ` of`, `temporaries \(` + sizeForm},
-	"hbm_gib":      {`of ` + sizeForm + ` hbm`, `available HBM \(` + sizeForm},
+func forms() map[string][]string {
+	return map[string][]string{
+		"resource": {`urn:pulumi:[\w.-]+::[\w.-]+::[\w:/$]+::([\w.-]{1,63})[:"']`},
+		"zone":     {`zones? '(` + zoneForm + `)`, `(` + zoneForm + `)`},
+		"region":   {`region '(` + regionForm + `)`, `(` + regionForm + `)`},
+		"slice":    {`(?:^|[^\w.-]|accelerator|type|TPU|tpu-)((?:v[2-4]|v5p|v5e|v5litepod|v6e|tpu7x)-\d{1,5})`},
+		"machine": {
+			`((?:ct\d[a-z]{0,2}|tpu7x)-(?:standard|hightpu)-\dt)`,
+			`([a-z]\d[a-z]?-(?:(?:standard|highmem|highcpu|megamem|ultramem)-\d{1,4}|(?:high|mega|ultra|edge)gpu-\d+g|micro|small|medium))`,
+		},
+		"quota": {
+			`Quota (?:limit )?["']([\w-]{3,80})["']`, `resource:? ["']([A-Z][A-Z\d_]{2,60})["']`, `Insufficient '([A-Z][A-Z\d_]{2,60})' quota`,
+			`quota (?:metric|group) ["']([\w ./-]{3,80})["']`, `violated: ([A-Z]\w{2,80}?) requested`, `Quota ([A-Z][A-Z\d_]{2,60}) exceeded`,
+			`quota limits: ([a-z]+\.googleapis\.com/[a-z\d_]{3,80})`, `[Qq]uota (TPU\w{3,80}?API)`,
+		},
+		"limit":     {`[Ll]imit:? '` + numberForm, `quota (?:of|is) '` + numberForm, `allowed: ` + numberForm},
+		"need":      {`requires '` + numberForm, `[Rr]equested:? ` + numberForm},
+		"available": {`with '` + numberForm + `' available`, `, available ` + numberForm},
+		"account": {
+			`([a-z0-9][a-z0-9-]{0,62}@[a-z0-9.-]{1,80}\.gserviceaccount\.com)`, `(?:^|[ "'\[])` + emailForm + `\]? does not have`, `(?:authenticated as|User \[) ` + emailForm,
+		},
+		"permission": {
+			`one of \[["']` + permissionForm + `["']`, `[Pp]ermission(?:s|\(s\))?:? \[?'` + permissionForm + `(?:["'\],]| denied| on[ '"]| is required)`, `Required '` + permissionForm + `' permission`,
+			`have '` + permissionForm + `' (?:access|permission)`, `["']` + permissionForm + `["'] permission`, `with the ` + permissionForm + ` permission`, `permission"?: ["']?` + permissionForm + `\b`,
+		},
+		"api":    {`apis/(?:api|library)/([a-z0-9-]{2,40}\.googleapis\.com)`, `(?:API|[Ss]ervice)'[:=]? \[?'([a-z0-9-]{2,40}\.googleapis\.com)`},
+		"bucket": {`(?:storage/v1/b/|_/buckets/|gs://|GCS bucket ")([a-z0-9][a-z0-9._-]{2,62})[/?"']`},
+		"constraint": {
+			`(constraints/[a-z]{2,30}\.(?:managed\.)?[a-zA-Z]{3,60}?)(?:[^a-zA-Z]|violated|$)`,
+		},
+		"field":        {`field '(?:resource\.)([a-zA-Z][\w.\[\]]{1,100})["']`},
+		"hbm_need_gib": {`Used ` + sizeForm + ` of`, `temporaries \(` + sizeForm},
+		"hbm_gib":      {`of ` + sizeForm + ` hbm`, `available HBM \(` + sizeForm},
+	}
 }
 
 // apisByTitle serves a message that was cut off before its link. The titles are in the form of logtext.Letters.
-var apisByTitle = map[string]string{
-	"cloudtpu": "tpu", "computeengine": "compute", "kubernetesengine": "container", "clouddataproc": "dataproc", "cloudrunadmin": "run",
-	"artifactregistry": "artifactregistry", "cloudresourcemanager": "cloudresourcemanager", "managementiam": "iam",
-	"secretmanager": "secretmanager", "cloudscheduler": "cloudscheduler", "serviceusage": "serviceusage",
-	"bigquery": "bigquery", "cloudbuild": "cloudbuild", "cloudlogging": "logging", "cloudmonitoring": "monitoring", "awareproxy": "iap",
-	"accountcredentials": "iamcredentials", "cloudbilling": "cloudbilling", "servicenetworking": "servicenetworking", "cloudfilestore": "file",
+func apisByTitle() map[string]string {
+	return map[string]string{
+		"cloudtpu": "tpu", "computeengine": "compute", "kubernetesengine": "container", "clouddataproc": "dataproc", "cloudrunadmin": "run",
+		"artifactregistry": "artifactregistry", "cloudresourcemanager": "cloudresourcemanager", "managementiam": "iam",
+		"secretmanager": "secretmanager", "cloudscheduler": "cloudscheduler", "serviceusage": "serviceusage",
+		"bigquery": "bigquery", "cloudbuild": "cloudbuild", "cloudlogging": "logging", "cloudmonitoring": "monitoring", "awareproxy": "iap",
+		"accountcredentials": "iamcredentials", "cloudbilling": "cloudbilling", "servicenetworking": "servicenetworking", "cloudfilestore": "file",
+	}
 }
 
 // onlyFor keeps a detail to the cause for which its words mean what they seem to.
-var onlyFor = map[string]Cause{"quota": Quota, "limit": Quota, "need": Quota, "available": Quota, "api": APIDisabled, "bucket": Permission}
+func onlyFor() map[string]Cause {
+	return map[string]Cause{"quota": Quota, "limit": Quota, "need": Quota, "available": Quota, "api": APIDisabled, "bucket": Permission}
+}
 
-var compiledForms = sync.OnceValue(func() map[string][]*regexp.Regexp {
+var compiledForms = lazy.Of(compileForms)
+
+func compileForms() map[string][]*regexp.Regexp {
 	loosen := strings.NewReplacer(`[:"']`, `[:"']`, `["']`, `["']`, `[/?"']`, `[/?"']`, `[ "'\[]`, `[ "'\[]`, `["'\],]`, `["'\],]`, `[ '"]`, `[ '"]`, `[\w ./-]`, `[\w ./-]`, ` `, `\s*`, `'`, `["'\x60]?`)
 	compiled := map[string][]*regexp.Regexp{}
-	for name, spellings := range forms {
+	for name, spellings := range forms() {
 		for _, spelling := range spellings {
 			compiled[name] = append(compiled[name], regexp.MustCompile(loosen.Replace(spelling)))
 		}
 	}
 	return compiled
-})
+}
 
 var (
 	// A record starts at a blank line, a log level or the heading of one of Pulumi's diagnostics.
-	recordStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\n(?:\n|\[?(?:INFO|DEBUG|WARN|WARNING|ERROR)\b|(?:error|Error|warning|info): |[IWE]\d{4} |\$ |\w+:[\w/]+:\w+ \()`)
-	})
-	wordBeforeAccount = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`((?:^|\s)(?:[Aa]ccount|as|[Uu]ser|[Cc]aller|[Pp]rincipal|for|to|40[13]))\n`)
-	})
-	pulumiResource = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?m)^\w+:[\w/]+:\w+ \(([\w.-]{1,63})\):`)
-	})
-	credential = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`AIza|ya29|GOCSPX|AKIA|eyJ|\b(?:gh[pousr]_|hf_|pul-|sk-|xox.-)|[0-9a-fA-F]{24}`)
-	})
+	recordStart       = lazy.Pattern(`\n(?:\n|\[?(?:INFO|DEBUG|WARN|WARNING|ERROR)\b|(?:error|Error|warning|info): |[IWE]\d{4} |\$ |\w+:[\w/]+:\w+ \()`)
+	wordBeforeAccount = lazy.Pattern(`((?:^|\s)(?:[Aa]ccount|as|[Uu]ser|[Cc]aller|[Pp]rincipal|for|to|40[13]))\n`)
+	pulumiResource    = lazy.Pattern(`(?m)^\w+:[\w/]+:\w+ \(([\w.-]{1,63})\):`)
+	credential        = lazy.Pattern(`AIza|ya29|GOCSPX|AKIA|eyJ|\b(?:gh[pousr]_|hf_|pul-|sk-|xox.-)|[0-9a-fA-F]{24}`)
 )
 
 // Bytes that are read on either side of a phrase.
@@ -121,7 +121,7 @@ const (
 // readDetails reads the message around text[at]. It does not go below from or past to, where other messages stand; from is -1 if none does.
 func readDetails(kind *Kind, text string, from, at, to int) Details {
 	before, after := text[max(0, from, at-messageReach):at], text[at:min(to, at+messageReach)]
-	if starts := recordStart().FindAllStringIndex(before, -1); len(starts) > 0 {
+	if starts := recordStart.Get().FindAllStringIndex(before, -1); len(starts) > 0 {
 		before = before[starts[len(starts)-1][0]:]
 	} else if from >= 0 && from >= at-messageReach { // all but its own line is the last message's
 		before = before[strings.LastIndexByte(before, '\n')+1:]
@@ -129,13 +129,13 @@ func readDetails(kind *Kind, text string, from, at, to int) Details {
 			before = ""
 		}
 	}
-	if start := recordStart().FindStringIndex(after); start != nil {
+	if start := recordStart.Get().FindStringIndex(after); start != nil {
 		after = after[:start[0]]
 	}
 	own, whole, earlier := joinLines(after), joinLines(before+after), text[max(0, at-commandReach):at]
 	details := Details{}
-	for name := range forms {
-		switch cause, limited := onlyFor[name]; {
+	for name := range forms() {
+		switch cause, limited := onlyFor()[name]; {
 		case limited && cause != kind.Cause:
 		case name == "account", name == "permission": // these often stand just before the phrase
 			details.read(name, whole)
@@ -146,10 +146,10 @@ func readDetails(kind *Kind, text string, from, at, to int) Details {
 	if slices.Contains(kind.advice, "zones") || kind.Cause == Quota || slices.Contains(kind.advice, "memory") {
 		details.read("slice", lastAcceleratorFlag(earlier))
 	}
-	if all := pulumiResource().FindAllStringSubmatch(earlier, -1); len(all) > 0 && !strings.HasPrefix(all[len(all)-1][0], "pulumi:") {
+	if all := pulumiResource.Get().FindAllStringSubmatch(earlier, -1); len(all) > 0 && !strings.HasPrefix(all[len(all)-1][0], "pulumi:") {
 		details.set("resource", all[len(all)-1][1])
 	}
-	for title, api := range apisByTitle {
+	for title, api := range apisByTitle() {
 		if kind.Cause == APIDisabled && strings.HasSuffix(logtext.Letters(before), title+"api") {
 			details.set("api", api+".googleapis.com")
 		}
@@ -162,7 +162,7 @@ func readDetails(kind *Kind, text string, from, at, to int) Details {
 }
 
 func joinLines(text string) string {
-	joined := strings.ReplaceAll(wordBeforeAccount().ReplaceAllString(text, "$1 "), "\n", "")
+	joined := strings.ReplaceAll(wordBeforeAccount.Get().ReplaceAllString(text, "$1 "), "\n", "")
 	return strings.ReplaceAll(joined, `\`, "") // as YAML leaves them where it folds a string
 }
 
@@ -176,7 +176,7 @@ func lastAcceleratorFlag(text string) string {
 
 func (d Details) read(name string, texts ...string) {
 	for _, text := range texts {
-		for _, form := range compiledForms()[name] {
+		for _, form := range compiledForms.Get()[name] {
 			if d[name] != "" {
 				return
 			}
@@ -188,7 +188,7 @@ func (d Details) read(name string, texts ...string) {
 }
 
 func (d Details) set(name, value string) {
-	if d[name] == "" && value != "" && !credential().MatchString(value) {
+	if d[name] == "" && value != "" && !credential.Get().MatchString(value) {
 		d[name] = value
 	}
 }

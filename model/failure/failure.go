@@ -23,7 +23,7 @@ const MostDiagnoses = 20
 // The errors of Diagnose.
 var (
 	ErrNotRecognised = errors.New("not recognised: the text has no error message that tpuscope knows")
-	ErrTooLarge      = fmt.Errorf("the log is larger than %d MiB; pass its end, or the part around the error", MaxSize>>20)
+	ErrTooLarge      = errors.New("the log is too large")
 )
 
 // Options say what else is known. The zero Options diagnose the text alone.
@@ -62,7 +62,7 @@ func Recognises(log string) bool {
 // since a first failure brings on others. With none, the error is ErrNotRecognised.
 func Diagnose(log string, options Options) ([]Diagnosis, error) {
 	if len(log) > MaxSize {
-		return nil, ErrTooLarge
+		return nil, fmt.Errorf("%w: the limit is %d MiB; pass its end, or the part around the error", ErrTooLarge, MaxSize>>20)
 	}
 	all := recognise(logtext.Read(log))
 	if len(all) == 0 {

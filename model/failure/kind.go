@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"sync"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // A Cause is the family that a failure belongs to.
@@ -51,10 +52,12 @@ type Kind struct {
 var data embed.FS
 
 // Kinds lists every kind that is recognised. The list is shared: do not change it.
-func Kinds() []*Kind { return kinds() }
+func Kinds() []*Kind { return kinds.Get() }
 
 // The files are part of the program, so a malformed one panics, and the tests read them all.
-var kinds = sync.OnceValue(func() []*Kind {
+var kinds = lazy.Of(readKinds)
+
+func readKinds() []*Kind {
 	var all []*Kind
 	for _, cause := range Causes() {
 		files, _ := fs.Glob(data, "data/"+string(cause)+"*.txt") // the pattern is well formed
@@ -69,7 +72,7 @@ var kinds = sync.OnceValue(func() []*Kind {
 		}
 	}
 	return all
-})
+}
 
 func parseKind(stanza string, cause Cause) *Kind {
 	kind := &Kind{Cause: cause, implies: map[string]string{}}

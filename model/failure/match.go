@@ -2,12 +2,11 @@ package failure
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/failure/internal/logtext"
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // Distances, in letters and digits.
@@ -40,9 +39,11 @@ func anchorHash(s string) uint16 {
 	return uint16(s[0]&15)<<12 ^ uint16(s[1]&31)<<8 ^ uint16(s[2]&31)<<4 ^ uint16(s[3]&31)
 }
 
-var patterns = sync.OnceValue(func() *patternIndex {
+var patterns = lazy.Of(indexPatterns)
+
+func indexPatterns() *patternIndex {
 	index := &patternIndex{byAnchor: map[string][]*pattern{}}
-	for _, kind := range kinds() {
+	for _, kind := range kinds.Get() {
 		for _, phrase := range kind.phrases {
 			p, gap := &pattern{kind: kind}, 0
 			for piece := range strings.SplitSeq(phrase, "*") {
@@ -59,7 +60,7 @@ var patterns = sync.OnceValue(func() *patternIndex {
 		}
 	}
 	return index
-})
+}
 
 // end gives where the pattern ends if it starts at an offset.
 func (p *pattern) end(letters string, at int) (int, bool) {
@@ -85,7 +86,7 @@ func findHits(log *logtext.Log) []hit {
 		hits    []hit
 		starts  []int
 		letters = log.Letters
-		index   = patterns()
+		index   = patterns.Get()
 		seen    = map[*pattern][]string{}
 		last    = map[*pattern]int{}
 	)
@@ -145,13 +146,11 @@ func (k *Kind) isAtHome(letters string) bool {
 	return len(k.near) == 0 || slices.ContainsFunc(k.near, func(word string) bool { return strings.Contains(letters, logtext.Letters(word)) })
 }
 
-var codeBeforePhrase = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?://|#) |^@\w[\w.]*\(|^(?:(?:if|elif|case|when|return|raise|throw|assert|const|var|val|let|echo|grep) |[\w.]+ :?= )(?:[^"'\x60]|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*|\x60[^\x60]*)$|(?:\bgrep [-\w ]*)["'][^"']*$|(?:Contains|contains|includes|search|match|Compile|compile|Errorf|print)\((?:[\w.()]+, )?[rf]?["'\x60][^"'\x60]*$`)
-})
+var codeBeforePhrase = lazy.Pattern(`^(?://|#) |^@\w[\w.]*\(|^(?:(?:if|elif|case|when|return|raise|throw|assert|const|var|val|let|echo|grep) |[\w.]+ :?= )(?:[^"'\x60]|"[^"]*"|'[^']*')*(?:"[^"]*|'[^']*|\x60[^\x60]*)$|(?:\bgrep [-\w ]*)["'][^"']*$|(?:Contains|contains|includes|search|match|Compile|compile|Errorf|print)\((?:[\w.()]+, )?[rf]?["'\x60][^"'\x60]*$`)
 
 // isInCode tells a phrase that source code prints or looks for, or that a comment quotes, from one that was printed.
 func isInCode(text string, at int) bool {
-	return codeBeforePhrase().MatchString(lineBefore(text, at))
+	return codeBeforePhrase.Get().MatchString(lineBefore(text, at))
 }
 
 func lineBefore(text string, at int) string {
@@ -171,7 +170,7 @@ func strongest(text string, hits []hit) []hit {
 					reach = beside
 				}
 				near := other.from < h.to+reach && h.from < other.to+reach
-				return h.kind.General && (overlap || near && !recordStart().MatchString(text[min(h.at, other.at):max(h.at, other.at)]))
+				return h.kind.General && (overlap || near && !recordStart.Get().MatchString(text[min(h.at, other.at):max(h.at, other.at)]))
 			}
 			return overlap && other.weight > h.weight
 		}

@@ -85,20 +85,22 @@ func (a *adviser) typeOf(r *program.Resource) program.Value {
 }
 
 // orderFields are the words by which a kind's "field" names a part of any order, whatever its route.
-var orderFields = map[string]func(*infra.Order) program.Value{
-	"zone":  func(o *infra.Order) program.Value { return o.Place().From },
-	"slice": func(o *infra.Order) program.Value { return o.Slice.From },
-	"size": func(o *infra.Order) program.Value {
-		return program.FirstGiven(o.VMs.From, o.Slice.From, machineOf(o).Type)
-	},
-	"machine":     func(o *infra.Order) program.Value { return machineOf(o).Type },
-	"reservation": func(o *infra.Order) program.Value { return o.Capacity.From },
-	"runtime": func(o *infra.Order) program.Value {
-		if o.Route != catalog.TPUAPI {
-			return program.Value{}
-		}
-		return o.Config.Key("runtimeVersion")
-	},
+func orderFields() map[string]func(*infra.Order) program.Value {
+	return map[string]func(*infra.Order) program.Value{
+		"zone":  func(o *infra.Order) program.Value { return o.Place().From },
+		"slice": func(o *infra.Order) program.Value { return o.Slice.From },
+		"size": func(o *infra.Order) program.Value {
+			return program.FirstGiven(o.VMs.From, o.Slice.From, machineOf(o).Type)
+		},
+		"machine":     func(o *infra.Order) program.Value { return machineOf(o).Type },
+		"reservation": func(o *infra.Order) program.Value { return o.Capacity.From },
+		"runtime": func(o *infra.Order) program.Value {
+			if o.Route != catalog.TPUAPI {
+				return program.Value{}
+			}
+			return o.Config.Key("runtimeVersion")
+		},
+	}
 }
 
 func machineOf(o *infra.Order) *infra.Machine {
@@ -113,7 +115,7 @@ func (a *adviser) pointAtField(d *Diagnosis, field string) {
 	if a.stack == nil {
 		return
 	}
-	if of := orderFields[field]; of != nil {
+	if of := orderFields()[field]; of != nil {
 		for _, o := range a.orders(d) {
 			a.point(d, of(o), describe(of(o)), "")
 		}

@@ -3,8 +3,8 @@ package form
 import (
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
@@ -20,7 +20,7 @@ func (f Field) Main() []string {
 		place = "options"
 	}
 	var names []string
-	for _, rivals := range strings.Fields(mainFields()[strings.TrimSpace(place+" "+f.keyPath())]) {
+	for _, rivals := range strings.Fields(mainFields.Get()[strings.TrimSpace(place+" "+f.keyPath())]) {
 		names = append(names, f.shownOf(strings.Split(rivals, "|"))...)
 	}
 	for _, field := range f.Schema.Fields {
@@ -59,7 +59,9 @@ func (f Field) nextMainSibling() string {
 }
 
 // mainFields is keyed by token and path. A bar joins fields that exclude each other.
-var mainFields = sync.OnceValue(func() map[string]string {
+var mainFields = lazy.Of(listMainFields)
+
+func listMainFields() map[string]string {
 	const (
 		tpuNetwork = "enableExternalIps network subnetwork"
 		workers    = "numInstances machineType diskConfig"
@@ -177,4 +179,4 @@ var mainFields = sync.OnceValue(func() map[string]string {
 		}
 	}
 	return fields
-})
+}

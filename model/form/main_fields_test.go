@@ -11,7 +11,7 @@ import (
 )
 
 func TestEveryMainFieldIsInTheSchemaAndHasWrittenHelp(t *testing.T) {
-	for place, names := range mainFields() {
+	for place, names := range mainFields.Get() {
 		token, keyPath, _ := strings.Cut(place, " ")
 		for _, name := range strings.Fields(strings.ReplaceAll(names, "|", " ")) {
 			steps := append(schema.Steps(keyPath), name)

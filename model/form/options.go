@@ -3,21 +3,25 @@ package form
 import (
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema"
 )
 
 // OptionsSchema describes the resource options of Pulumi YAML.
-var OptionsSchema = sync.OnceValue(func() *schema.Field {
+func OptionsSchema() *schema.Field { return optionsSchema.Get() }
+
+var optionsSchema = lazy.Of(newOptionsSchema)
+
+func newOptionsSchema() *schema.Field {
 	options := &schema.Field{Name: "options", Kind: schema.Object}
 	for _, option := range program.Options() {
 		options.Fields = append(options.Fields, optionField(option))
 	}
 	slices.SortFunc(options.Fields, func(a, b *schema.Field) int { return strings.Compare(a.Name, b.Name) })
 	return options
-})
+}
 
 func optionField(option program.Option) *schema.Field {
 	field := &schema.Field{Name: option.Name, Kind: schema.Any}

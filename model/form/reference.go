@@ -123,11 +123,11 @@ func (f Field) References() []choice.Choice {
 			continue
 		}
 		for _, output := range outputs.Fields {
-			if f.declaredKind() != schema.Any && output.Name != f.name() && !slices.Contains(addresses[other.token], output.Name) {
+			if f.declaredKind() != schema.Any && output.Name != f.name() && !slices.Contains(addresses()[other.token], output.Name) {
 				continue
 			}
 			c := choice.Choice{Value: referenceTo(other.key, output.Name), Detail: help.KindInWords(output), Unfit: circular(other.key)}
-			fits := f.declaredKind() == schema.Any || f.declaredKind() == output.Kind && f.isFreeText() && slices.Contains(addresses[other.token], output.Name)
+			fits := f.declaredKind() == schema.Any || f.declaredKind() == output.Kind && f.isFreeText() && slices.Contains(addresses()[other.token], output.Name)
 			// Of the resources that say the same thing, one will do.
 			if theirs := f.doc.Resource(other.key); !fits && theirs != nil && f.shares(output) && theirs.Input(output.Name).Literal() && !theirs.Input(output.Name).Secret() {
 				text := program.Format(theirs.Input(output.Name).Node())
@@ -145,7 +145,9 @@ func (f Field) References() []choice.Choice {
 }
 
 // addresses are the outputs that a job is told, in a label, a variable or an argument.
-var addresses = map[string][]string{gcptype.Bucket: {"name", "url"}, gcptype.Account: {"email"}, gcptype.CloudRunService: {"uri"}}
+func addresses() map[string][]string {
+	return map[string][]string{gcptype.Bucket: {"name", "url"}, gcptype.Account: {"email"}, gcptype.CloudRunService: {"uri"}}
+}
 
 // isFreeText reports that the field's text is for the user's own program.
 func (f Field) isFreeText() bool { return f.inMap() || f.isVerbatim() }

@@ -74,23 +74,25 @@ func (f Field) withTeams(choices []choice.Choice) []choice.Choice {
 }
 
 // machineSettings are where the types that run machines name their subnet and account.
-var machineSettings = map[string]string{
-	gcptype.V2Vm:            "networkConfig.subnetwork serviceAccount.email",
-	gcptype.Instance:        "networkInterfaces[0].subnetwork serviceAccount.email",
-	gcptype.Template:        "networkInterfaces[0].subnetwork serviceAccount.email",
-	gcptype.RegionTemplate:  "networkInterfaces[0].subnetwork serviceAccount.email",
-	gcptype.Batch:           "environmentConfig.executionConfig.subnetworkUri environmentConfig.executionConfig.serviceAccount",
-	gcptype.DataprocCluster: "clusterConfig.gceClusterConfig.subnetwork clusterConfig.gceClusterConfig.serviceAccount",
-	gcptype.Pool:            "nodeConfig.serviceAccount",
-	gcptype.GKECluster:      "subnetwork",
-	gcptype.CloudRunService: "template.serviceAccount",
+func machineSettings() map[string]string {
+	return map[string]string{
+		gcptype.V2Vm:            "networkConfig.subnetwork serviceAccount.email",
+		gcptype.Instance:        "networkInterfaces[0].subnetwork serviceAccount.email",
+		gcptype.Template:        "networkInterfaces[0].subnetwork serviceAccount.email",
+		gcptype.RegionTemplate:  "networkInterfaces[0].subnetwork serviceAccount.email",
+		gcptype.Batch:           "environmentConfig.executionConfig.subnetworkUri environmentConfig.executionConfig.serviceAccount",
+		gcptype.DataprocCluster: "clusterConfig.gceClusterConfig.subnetwork clusterConfig.gceClusterConfig.serviceAccount",
+		gcptype.Pool:            "nodeConfig.serviceAccount",
+		gcptype.GKECluster:      "subnetwork",
+		gcptype.CloudRunService: "template.serviceAccount",
+	}
 }
 
 // teamDefaults fills in a new resource's properties. What the program already says comes before what the team does.
 func (f Field) teamDefaults() []program.Edit {
 	var edits []program.Edit
 	stack, resource := f.stack(), f.resource()
-	for name := range strings.FieldsSeq("project zone region location " + machineSettings[f.Token]) {
+	for name := range strings.FieldsSeq("project zone region location " + machineSettings()[f.Token]) {
 		field := f.at(f.Path.Join(program.MustPath(name)))
 		value := program.Text(field.teamValue())
 		isSetting := len(field.Steps) == 1 && len(field.supplies()) == 0 || name == "project"

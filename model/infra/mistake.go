@@ -12,26 +12,30 @@ import (
 )
 
 // billedFields decide what is ordered, where, how much of it and on what terms.
-var billedFields = strings.Fields(`zone region location nodeLocations distributionPolicyZones
-	acceleratorType acceleratorConfig topology tpuTopology acceleratorTopology placementPolicy tpu nodeSpecs node
-	machineType nodeConfig nodePools guestAccelerators accelerators acceleratorCount count
-	schedulingConfig scheduling spot preemptible reserved flexStart queuedProvisioning provisioningModel
-	reservationAffinity consumeReservationType preemptibility
-	nodeCount initialNodeCount removeDefaultNodePool autoscaling minNodeCount maxNodeCount totalMinNodeCount totalMaxNodeCount
-	targetSize autoscalingPolicy minReplicas maxReplicas
-	clusterConfig masterConfig workerConfig preemptibleWorkerConfig numInstances runtimeConfig properties
-	template containers resources limits nodeSelector accelerator gpuZonalRedundancyDisabled scaling minInstanceCount maxInstanceCount
-	size diskSizeGb bootDiskSizeGb diskType bootDiskType provisionedIops provisionedThroughput
-	bootDisk initializeParams disks diskConfig scratchDisks numLocalSsds localSsdCount enableAutopilot pysparkBatch`)
+var billedFields = []string{
+	"zone", "region", "location", "nodeLocations", "distributionPolicyZones",
+	"acceleratorType", "acceleratorConfig", "topology", "tpuTopology", "acceleratorTopology", "placementPolicy", "tpu", "nodeSpecs", "node",
+	"machineType", "nodeConfig", "nodePools", "guestAccelerators", "accelerators", "acceleratorCount", "count",
+	"schedulingConfig", "scheduling", "spot", "preemptible", "reserved", "flexStart", "queuedProvisioning", "provisioningModel",
+	"reservationAffinity", "consumeReservationType", "preemptibility",
+	"nodeCount", "initialNodeCount", "removeDefaultNodePool", "autoscaling", "minNodeCount", "maxNodeCount", "totalMinNodeCount", "totalMaxNodeCount",
+	"targetSize", "autoscalingPolicy", "minReplicas", "maxReplicas",
+	"clusterConfig", "masterConfig", "workerConfig", "preemptibleWorkerConfig", "numInstances", "runtimeConfig", "properties",
+	"template", "containers", "resources", "limits", "nodeSelector", "accelerator", "gpuZonalRedundancyDisabled", "scaling", "minInstanceCount", "maxInstanceCount",
+	"size", "diskSizeGb", "bootDiskSizeGb", "diskType", "bootDiskType", "provisionedIops", "provisionedThroughput",
+	"bootDisk", "initializeParams", "disks", "diskConfig", "scratchDisks", "numLocalSsds", "localSsdCount", "enableAutopilot", "pysparkBatch",
+}
 
 // billedChoices are the Spark properties that choose a price or a count, with the values that each takes.
-var billedChoices = map[string][]string{
-	"dataproc.tier":                        {"standard", "premium"},
-	"spark.dataproc.driver.compute.tier":   {"standard", "premium"},
-	"spark.dataproc.driver.disk.tier":      {"standard", "premium"},
-	"spark.dataproc.executor.compute.tier": {"standard", "premium"},
-	"spark.dataproc.executor.disk.tier":    {"standard", "premium"},
-	"spark.dynamicAllocation.enabled":      {"true", "false"},
+func billedChoices() map[string][]string {
+	return map[string][]string{
+		"dataproc.tier":                        {"standard", "premium"},
+		"spark.dataproc.driver.compute.tier":   {"standard", "premium"},
+		"spark.dataproc.driver.disk.tier":      {"standard", "premium"},
+		"spark.dataproc.executor.compute.tier": {"standard", "premium"},
+		"spark.dataproc.executor.disk.tier":    {"standard", "premium"},
+		"spark.dynamicAllocation.enabled":      {"true", "false"},
+	}
 }
 
 // A MistakeError says that a field which decides the bill is misspelt, misplaced or of the wrong kind,
@@ -110,7 +114,7 @@ func (s *Stack) unreadChoice(r *program.Resource) error {
 		return nil
 	}
 	for _, key := range batch.Properties.Keys() {
-		v, choices := batch.Properties.Key(key), billedChoices[SparkPropertyName(key)]
+		v, choices := batch.Properties.Key(key), billedChoices()[SparkPropertyName(key)]
 		switch {
 		case choices == nil || v.Absent():
 		case v.Unknown():
@@ -181,11 +185,17 @@ func mistakeBelow(v program.Value, field *schema.Field, billed bool, matters fun
 	return program.Value{}, false
 }
 
-// The values of capacity fields that the provider passes on unchecked.
-var capacityValues = map[string][]string{
-	"provisioningModel":      {"STANDARD", "SPOT", "FLEX_START", "RESERVATION_BOUND"},
-	"consumeReservationType": {"UNSPECIFIED", "NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION"},
-	"preemptibility":         {"PREEMPTIBILITY_UNSPECIFIED", "NON_PREEMPTIBLE", "PREEMPTIBLE", "SPOT"},
+// capacityValues are those of a capacity field that the provider passes on unchecked.
+func capacityValues(field string) []string {
+	switch field {
+	case "provisioningModel":
+		return []string{"STANDARD", "SPOT", "FLEX_START", "RESERVATION_BOUND"}
+	case "consumeReservationType":
+		return []string{"UNSPECIFIED", "NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION"}
+	case "preemptibility":
+		return []string{"PREEMPTIBILITY_UNSPECIFIED", "NON_PREEMPTIBLE", "PREEMPTIBLE", "SPOT"}
+	}
+	return nil
 }
 
 func suits(v program.Value, field *schema.Field) bool {
@@ -201,7 +211,7 @@ func suits(v program.Value, field *schema.Field) bool {
 		return whole
 	case schema.String:
 		text, isText := v.Text()
-		values := capacityValues[field.Name]
+		values := capacityValues(field.Name)
 		return isText && (text == "" || values == nil && field.Accepts(text) || slices.Contains(values, text))
 	}
 	return true

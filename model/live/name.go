@@ -2,10 +2,9 @@ package live
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/match"
 )
 
@@ -19,27 +18,23 @@ const (
 
 // Names end up in URLs and file names, so these patterns leave no room for a path or a query.
 var (
-	projectPattern  = lazyPattern(`^([a-z0-9][-a-z0-9.]{0,62}:)?[a-z0-9][-a-z0-9]{0,62}$`)
-	locationPattern = lazyPattern(`^[a-z][-a-z0-9]{0,62}$`)
-	idPattern       = lazyPattern(`^[A-Za-z0-9_][-A-Za-z0-9_.~+]{0,254}$`)
+	projectPattern  = lazy.Pattern(`^([a-z0-9][-a-z0-9.]{0,62}:)?[a-z0-9][-a-z0-9]{0,62}$`)
+	locationPattern = lazy.Pattern(`^[a-z][-a-z0-9]{0,62}$`)
+	idPattern       = lazy.Pattern(`^[A-Za-z0-9_][-A-Za-z0-9_.~+]{0,254}$`)
 )
-
-func lazyPattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
 
 // ParseProject reads a project's ID or number. It forgives letter case, stray
 // spaces and a leading "projects/".
 func ParseProject(text string) (string, error) {
 	project := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "projects/")
-	if !projectPattern().MatchString(project) {
+	if !projectPattern.Get().MatchString(project) {
 		return "", fmt.Errorf("%q is not a project ID, which has only letters, digits and hyphens; `gcloud projects list` shows yours", text)
 	}
 	return project, nil
 }
 
 // IsLocation reports whether text has the form of a zone or region.
-func IsLocation(text string) bool { return locationPattern().MatchString(text) }
+func IsLocation(text string) bool { return locationPattern.Get().MatchString(text) }
 
 // Name is the full name of a resource.
 type Name struct {
@@ -73,7 +68,7 @@ func ParseName(text string) (Name, error) {
 		return Name{}, fmt.Errorf("%q cannot be adopted; %s", parts[4], match.Hint(parts[4], collections))
 	case !IsLocation(name.Location):
 		return Name{}, fmt.Errorf("%q is not a zone or region", parts[3])
-	case !idPattern().MatchString(name.ID):
+	case !idPattern.Get().MatchString(name.ID):
 		return Name{}, fmt.Errorf("%q is not the name of a resource, which has only letters, digits and -_.~+", name.ID)
 	}
 	return name, nil

@@ -41,7 +41,7 @@ var (
 
 // capacity asks for a capacity model that the recipe can express.
 func (in *interview) capacity(recipe string, s choice.TPUs, slice *catalog.Slice, zone string) string {
-	for word, model := range capacityAliases {
+	for word, model := range capacityAliases() {
 		in.alias("capacity", model, word)
 	}
 	wantsSpot := in.yes("spot", false)

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
@@ -17,6 +15,7 @@ import (
 	"github.com/tpuscope/tpuscope/model/choice"
 	"github.com/tpuscope/tpuscope/model/form"
 	"github.com/tpuscope/tpuscope/model/internal/quantity"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
@@ -210,7 +209,7 @@ func (in *interview) duration(name string, fallback, least, most time.Duration) 
 	return value
 }
 
-var cloudName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]([-a-z0-9]*[a-z0-9])?$`) })
+var cloudName = lazy.Pattern(`^[a-z]([-a-z0-9]*[a-z0-9])?$`)
 
 // name asks for a name that Google accepts, and makes it a free one.
 func (in *interview) name(fallback string, longest int) string {
@@ -218,7 +217,7 @@ func (in *interview) name(fallback string, longest int) string {
 		fallback, longest = in.stackName, longestStackName
 	}
 	name := strings.ToLower(cmp.Or(in.given["name"], fallback))
-	if !cloudName().MatchString(name) || len(name) > longest {
+	if !cloudName.Get().MatchString(name) || len(name) > longest {
 		in.fail("the name %q needs up to %d letters, digits and hyphens, with a letter first and no hyphen last, such as %s", name, longest, fallback)
 		name = fallback
 	}

@@ -20,20 +20,22 @@ import (
 var Routes = []catalog.Route{catalog.ComputeEngine, catalog.GKE, catalog.TPUAPI}
 
 // routeNames has each route's name first, and then the other words that stand for it.
-var routeNames = map[catalog.Route][]string{
-	catalog.TPUAPI:        {"tpu-api", "tpu-vm", "tpu"},
-	catalog.ComputeEngine: {"compute-engine", "gce", "gce-tpu", "compute"},
-	catalog.GKE:           {"gke", "kubernetes", "gke-tpu-pool"},
+func routeNames() map[catalog.Route][]string {
+	return map[catalog.Route][]string{
+		catalog.TPUAPI:        {"tpu-api", "tpu-vm", "tpu"},
+		catalog.ComputeEngine: {"compute-engine", "gce", "gce-tpu", "compute"},
+		catalog.GKE:           {"gke", "kubernetes", "gke-tpu-pool"},
+	}
 }
 
 // RouteName is a route as it is typed.
-func RouteName(route catalog.Route) string { return routeNames[route][0] }
+func RouteName(route catalog.Route) string { return routeNames()[route][0] }
 
 // RouteNamed reads a route as it is typed.
 func RouteNamed(typed string) (catalog.Route, error) {
 	var names []string
 	for _, route := range Routes {
-		if slices.ContainsFunc(routeNames[route], func(name string) bool { return match.Fold(name) == match.Fold(strings.TrimSpace(typed)) }) {
+		if slices.ContainsFunc(routeNames()[route], func(name string) bool { return match.Fold(name) == match.Fold(strings.TrimSpace(typed)) }) {
 			return route, nil
 		}
 		names = append(names, RouteName(route))
@@ -115,10 +117,12 @@ func CapacityNamed(typed string) (string, error) {
 	for _, model := range CapacityModels {
 		names = append(names, model.Name)
 	}
-	return choice.Require("capacity", cmp.Or(capacityAliases[match.Fold(strings.TrimSpace(typed))], typed), choice.Plain(names...))
+	return choice.Require("capacity", cmp.Or(capacityAliases()[match.Fold(strings.TrimSpace(typed))], typed), choice.Plain(names...))
 }
 
-var capacityAliases = map[string]string{"standard": OnDemand, "reserved": Reservation, "flex": FlexStart, "queued": QueuedProvisioning}
+func capacityAliases() map[string]string {
+	return map[string]string{"standard": OnDemand, "reserved": Reservation, "flex": FlexStart, "queued": QueuedProvisioning}
+}
 
 // The comments that recipes write.
 const (

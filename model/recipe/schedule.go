@@ -3,14 +3,13 @@ package recipe
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tpuscope/tpuscope/model/choice"
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // A schedule is when something runs. The zero one is for something that runs once.
@@ -128,13 +127,13 @@ func cronValues(field string, position int) []int {
 	return slices.Compact(values)
 }
 
-var timeZoneName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([A-Z][\w+-]*(/[A-Z][\w+-]*){1,2}|UTC)$`) })
+var timeZoneName = lazy.Pattern(`^([A-Z][\w+-]*(/[A-Z][\w+-]*){1,2}|UTC)$`)
 
 // timeZone goes by form alone, since the list of zones is the system's.
 func (in *interview) timeZone() string {
 	in.alias("time-zone", "Etc/UTC", "utc")
 	zone := in.text("time-zone", "Etc/UTC")
-	if !timeZoneName().MatchString(zone) {
+	if !timeZoneName.Get().MatchString(zone) {
 		in.fail("%q is not the name of a time zone; write it as the tz database does, such as America/New_York", zone)
 	}
 	return zone

@@ -68,7 +68,7 @@ type conversion struct {
 
 // convert writes the order anew, under the same key, and names what it cannot carry over.
 func (w *writer) convert(o *order, parts recipe.Parts) site {
-	at := site{kind: kindOfToken[parts.Main.Token], token: parts.Main.Token, inputs: o.inputs.Absolute(), hostToken: hostOf(parts).Token}
+	at := site{kind: kindOfToken()[parts.Main.Token], token: parts.Main.Token, inputs: o.inputs.Absolute(), hostToken: hostOf(parts).Token}
 	typePath, _ := o.main.Part("type")
 	w.put(typePath, program.Expression(at.token))
 	w.put(at.inputs, o.inProject(parts.Main.Properties))
@@ -185,8 +185,10 @@ func (c *conversion) carrySettings() {
 }
 
 // Source: https://docs.cloud.google.com/kubernetes-engine/docs/reference/rest/v1/NodeConfig, under metadata.
-var keptForGKE = strings.Fields(`cluster-location cluster-name cluster-uid configure-sh containerd-configure-sh enable-os-login
-	gci-ensure-gke-docker gci-metrics-enabled gci-update-strategy instance-template kube-env startup-script user-data`)
+var keptForGKE = []string{
+	"cluster-location", "cluster-name", "cluster-uid", "configure-sh", "containerd-configure-sh", "enable-os-login",
+	"gci-ensure-gke-docker", "gci-metrics-enabled", "gci-update-strategy", "instance-template", "kube-env", "startup-script", "user-data",
+}
 
 func (c *conversion) carryMetadata() {
 	const legacy = "disable-legacy-endpoints" // GKE adds it, and the provider then replaces a pool whose metadata lacks it

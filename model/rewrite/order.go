@@ -29,9 +29,11 @@ const (
 	kinds
 )
 
-var kindOfToken = map[string]kind{
-	gcptype.V2Vm: tpuVM, gcptype.Node: tpuVM, gcptype.Queued: queued, gcptype.Instance: instance,
-	gcptype.Group: group, gcptype.RegionGroup: group, gcptype.Pool: pool, gcptype.GKECluster: pool,
+func kindOfToken() map[string]kind {
+	return map[string]kind{
+		gcptype.V2Vm: tpuVM, gcptype.Node: tpuVM, gcptype.Queued: queued, gcptype.Instance: instance,
+		gcptype.Group: group, gcptype.RegionGroup: group, gcptype.Pool: pool, gcptype.GKECluster: pool,
+	}
 }
 
 // An order is a TPU order as the program has it.
@@ -93,7 +95,7 @@ func readOrder(stack *infra.Stack, key string) (*order, error) {
 		return nil, fmt.Errorf("%s holds %d TPU orders; give each a resource of its own, or edit them in the form", key, len(reads))
 	}
 	read := reads[0]
-	o := &order{read: read, main: r, token: stack.Token(r), kind: kindOfToken[stack.Token(r)], inputs: r.Inputs(), nodes: 1}
+	o := &order{read: read, main: r, token: stack.Token(r), kind: kindOfToken()[stack.Token(r)], inputs: r.Inputs(), nodes: 1}
 	count := r.Input("targetSize")
 	switch {
 	case read.Group != nil:
@@ -210,7 +212,7 @@ func hostOf(parts recipe.Parts) recipe.Part {
 
 // keepsType reports that the order's resource can be edited where it is.
 func (o *order) keepsType(parts recipe.Parts) bool {
-	return o.kind == kindOfToken[parts.Main.Token] && o.token != gcptype.Node
+	return o.kind == kindOfToken()[parts.Main.Token] && o.token != gcptype.Node
 }
 
 // interfaces are those of the order's VMs.

@@ -179,7 +179,7 @@ func ChoicesFor(doc *program.Document, key string, request Request, opts check.O
 		return choices
 	}
 	for _, route := range recipe.Routes {
-		c := choice.Choice{Value: recipe.RouteName(route), Detail: routeDetails[route]}
+		c := choice.Choice{Value: recipe.RouteName(route), Detail: routeDetails()[route]}
 		if err := w.refusal(o, Terms{to.Slice, to.Capacity, to.Zone, route}); err != nil {
 			c.Unfit = err.Error()
 		} else if route == to.Route {
@@ -195,8 +195,10 @@ func ChoicesFor(doc *program.Document, key string, request Request, opts check.O
 	return choices
 }
 
-var routeDetails = map[catalog.Route]string{
-	catalog.ComputeEngine: "ordinary VMs; where Google puts new generations",
-	catalog.GKE:           "a node pool of a Kubernetes cluster",
-	catalog.TPUAPI:        "a TPU VM; one resource",
+func routeDetails() map[catalog.Route]string {
+	return map[catalog.Route]string{
+		catalog.ComputeEngine: "ordinary VMs; where Google puts new generations",
+		catalog.GKE:           "a node pool of a Kubernetes cluster",
+		catalog.TPUAPI:        "a TPU VM; one resource",
+	}
 }

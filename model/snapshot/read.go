@@ -5,14 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
@@ -123,12 +122,12 @@ func deploymentOf(root *program.Node) *program.Node {
 	return cmp.Or(root.Get("deployment"), root.Get("checkpoint").Get("latest"), root.Get("checkpoint"))
 }
 
-var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+var colours = lazy.Pattern("\x1b\\[[0-9;]*m")
 
 // ErrorLine is the first line in which the Pulumi CLI or a language host reports an error, or "".
 func ErrorLine(output string) string {
 	for line := range strings.Lines(output) {
-		line = strings.TrimSpace(colours().ReplaceAllString(line, ""))
+		line = strings.TrimSpace(colours.Get().ReplaceAllString(line, ""))
 		for _, mark := range []string{"error:", "Error:", "panic:"} {
 			if cause, found := strings.CutPrefix(line, mark); found {
 				return abridged(cmp.Or(strings.TrimSpace(cause), line))

@@ -44,7 +44,7 @@ func Parse(path string, data []byte, rules []string) (*File, error) {
 		return nil, r.mistakes[0]
 	}
 	for _, problem := range doc.Problems() {
-		if message := problemMessages[problem.Kind]; message != "" {
+		if message := problemMessages()[problem.Kind]; message != "" {
 			r.mistakes = append(r.mistakes, &FileError{path, problem.Line, problem.Column, message})
 		}
 	}
@@ -55,9 +55,11 @@ func Parse(path string, data []byte, rules []string) (*File, error) {
 	return r.file, nil
 }
 
-var problemMessages = map[program.ProblemKind]string{
-	program.DuplicateKey:   "this key is given twice; keep one",
-	program.SecondDocument: "a team file is one YAML document; remove the --- before this",
+func problemMessages() map[program.ProblemKind]string {
+	return map[program.ProblemKind]string{
+		program.DuplicateKey:   "this key is given twice; keep one",
+		program.SecondDocument: "a team file is one YAML document; remove the --- before this",
+	}
 }
 
 var (

@@ -82,14 +82,16 @@ func mayMeet(c *check.Checker, holder infra.Holder, need infra.Need) bool {
 }
 
 // grantForms say how to grant a role on each type: the grant's type, then each of its fields with the output that fills it.
-var grantForms = map[string][]string{
-	gcptype.Bucket:          {"gcp:storage:BucketIAMMember", "bucket", "name"},
-	infra.SecretType:        {"gcp:secretmanager:SecretIamMember", "project", "project", "secretId", "secretId"},
-	infra.RepositoryType:    {"gcp:artifactregistry:RepositoryIamMember", "project", "project", "location", "location", "repository", "name"},
-	gcptype.Account:         {"gcp:serviceaccount:IAMMember", "serviceAccountId", "name"},
-	gcptype.CloudRunService: {"gcp:cloudrunv2:ServiceIamMember", "project", "project", "location", "location", "name", "name"},
-	infra.RunJobType:        {"gcp:cloudrunv2:JobIamMember", "project", "project", "location", "location", "name", "name"},
-	"":                      {"gcp:projects:IAMMember", "project", "project"},
+func grantForms() map[string][]string {
+	return map[string][]string{
+		gcptype.Bucket:          {"gcp:storage:BucketIAMMember", "bucket", "name"},
+		infra.SecretType:        {"gcp:secretmanager:SecretIamMember", "project", "project", "secretId", "secretId"},
+		infra.RepositoryType:    {"gcp:artifactregistry:RepositoryIamMember", "project", "project", "location", "location", "repository", "name"},
+		gcptype.Account:         {"gcp:serviceaccount:IAMMember", "serviceAccountId", "name"},
+		gcptype.CloudRunService: {"gcp:cloudrunv2:ServiceIamMember", "project", "project", "location", "location", "name", "name"},
+		infra.RunJobType:        {"gcp:cloudrunv2:JobIamMember", "project", "project", "location", "location", "name", "name"},
+		"":                      {"gcp:projects:IAMMember", "project", "project"},
+	}
 }
 
 // offerGrant is a guess, since who may do what is the author's to decide. It offers no role on a project for the sake of one bucket or secret.
@@ -107,7 +109,7 @@ func offerGrant(c *check.Checker, finding *check.Report, account *program.Resour
 	if target == nil || c.Doc.Declares(key) {
 		return
 	}
-	form := grantForms[on.Token]
+	form := grantForms()[on.Token]
 	var properties []program.Entry
 	for field := range slices.Chunk(form[1:], 2) {
 		properties = append(properties, program.Field(field[0], program.ReferenceTo(target.Key, field[1])))

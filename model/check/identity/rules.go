@@ -120,14 +120,16 @@ func dutiesOf(c *check.Checker) []duty {
 	return all
 }
 
-var nouns = map[string]string{
-	gcptype.Bucket: "bucket", infra.SecretType: "secret", infra.RepositoryType: "repository",
-	gcptype.Account: "account", gcptype.CloudRunService: "service", infra.RunJobType: "job",
+func nouns() map[string]string {
+	return map[string]string{
+		gcptype.Bucket: "bucket", infra.SecretType: "secret", infra.RepositoryType: "repository",
+		gcptype.Account: "account", gcptype.CloudRunService: "service", infra.RunJobType: "job",
+	}
 }
 
 // describe words a need to follow "cannot".
 func describe(need infra.Need) string {
-	noun, name := nouns[need.On.Token], need.On.Name
+	noun, name := nouns()[need.On.Token], need.On.Name
 	if need.On.Resource != nil {
 		name = need.On.Resource.Key
 	}

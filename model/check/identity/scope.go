@@ -14,10 +14,12 @@ import (
 const wholeScope = "https://www.googleapis.com/auth/cloud-platform"
 
 // addedScopes are those that Google adds to any list, by the descriptions of serviceAccountScopes and oauthScopes in its APIs.
-var addedScopes = map[string][]string{
-	gcptype.DataprocCluster: {"devstorage.read_write", "logging.write"},
-	gcptype.Pool:            {"logging.write", "monitoring"},
-	gcptype.GKECluster:      {"logging.write", "monitoring"},
+func addedScopes() map[string][]string {
+	return map[string][]string{
+		gcptype.DataprocCluster: {"devstorage.read_write", "logging.write"},
+		gcptype.Pool:            {"logging.write", "monitoring"},
+		gcptype.GKECluster:      {"logging.write", "monitoring"},
+	}
 }
 
 func checkScopes(c *check.Checker) {
@@ -25,7 +27,7 @@ func checkScopes(c *check.Checker) {
 		if hasDefaultScopes(c, d) || d.Scopes.Unknown() || slices.ContainsFunc(d.Scopes.Items(), program.Value.Unknown) {
 			continue
 		}
-		scopes := slices.Clone(addedScopes[c.Token])
+		scopes := slices.Clone(addedScopes()[c.Token])
 		for _, v := range d.Scopes.Items() {
 			scopes = append(scopes, v.String())
 		}

@@ -1,14 +1,13 @@
 package language
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/check/fields"
 	"github.com/tpuscope/tpuscope/model/internal/quantity"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/match"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema"
@@ -37,12 +36,14 @@ var optionRules = []check.Rule{
 
 var timeoutNames = []string{"create", "update", "delete", "read"}
 
-var optionNames = sync.OnceValue(func() (names []string) {
+var optionNames = lazy.Of(listOptionNames)
+
+func listOptionNames() (names []string) {
 	for _, option := range program.Options() {
 		names = append(names, option.Name)
 	}
 	return names
-})
+}
 
 func checkOptionNames(c *check.Checker) {
 	path, node := c.Resource.Part("options")
@@ -57,7 +58,7 @@ func checkOptionNames(c *check.Checker) {
 		if v := options.Key(key); !check.IsOption(key) && schema.Resource(c.Token, c.SDK).Inputs().Field(key) != nil {
 			c.Errorf(v, "%s is an input, not an option; put it under properties", key).OnKey().MoveTo(c.Inputs.Key(key))
 		} else {
-			checkKeyword(c, check.Error, v, key, optionNames())
+			checkKeyword(c, check.Error, v, key, optionNames.Get())
 		}
 	}
 	timeouts := c.Resource.Option("customTimeouts")
@@ -73,7 +74,7 @@ func checkKeyword(c *check.Checker, severity check.Severity, v program.Value, ke
 	c.Reportf(severity, v, "there is no option %q; %s", key, match.Hint(key, known)).OnKey().RenameToNearest(known)
 }
 
-var fullVersionPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^v?\d+\.\d+\.\d+([-+].*)?$`) })
+var fullVersionPattern = lazy.Pattern(`^v?\d+\.\d+\.\d+([-+].*)?$`)
 
 func checkOptionValues(c *check.Checker) {
 	if _, options := c.Resource.Part("options"); options == nil {
@@ -95,7 +96,7 @@ func checkOptionValues(c *check.Checker) {
 			fields.CheckKind(c, v, &schema.Field{Name: option.Name, Kind: schema.List, Elem: &schema.Field{Kind: schema.String}})
 		}
 	}
-	if v := c.Resource.Option("version"); v.Literal() && !v.Is("") && !fullVersionPattern().MatchString(v.Node().Text) {
+	if v := c.Resource.Option("version"); v.Literal() && !v.Is("") && !fullVersionPattern.Get().MatchString(v.Node().Text) {
 		c.Errorf(v, "the version %q must be a full one, such as %s", v.Node().Text, c.Options.SDK.Version())
 	}
 	if !c.Resource.HasOption("customTimeouts") {

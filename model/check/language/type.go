@@ -2,11 +2,11 @@ package language
 
 import (
 	"strings"
-	"sync"
 
 	"github.com/agnivade/levenshtein"
 
 	"github.com/tpuscope/tpuscope/model/check"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/schema"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
@@ -21,7 +21,9 @@ func shortToken(token string) string {
 }
 
 // typesByWord indexes every real type by its module and by its name, in lower case. The main types come first.
-var typesByWord = sync.OnceValue(func() map[string][]string {
+var typesByWord = lazy.Of(indexTypesByWord)
+
+func indexTypesByWord() map[string][]string {
 	index := map[string][]string{}
 	for _, token := range append(schema.AllResources(schema.Target{}), gcptype.Node) {
 		for _, word := range strings.Split(strings.ToLower(token), ":")[1:] {
@@ -29,7 +31,7 @@ var typesByWord = sync.OnceValue(func() map[string][]string {
 		}
 	}
 	return index
-})
+}
 
 // meantType returns the real type that an unknown token stands for, and whether only its form is wrong.
 func meantType(token string) (meant string, sameWords bool) {
@@ -40,7 +42,7 @@ func meantType(token string) (meant string, sameWords bool) {
 	const mostSlips = 2
 	best := mostSlips + 1
 	for _, word := range strings.Split(short, ":")[1:] {
-		for _, known := range typesByWord()[word] {
+		for _, known := range typesByWord.Get()[word] {
 			lower := strings.ToLower(known)
 			if short == lower || short == "gcp"+lower[strings.LastIndexByte(lower, ':'):] && strings.HasPrefix(lower, "gcp:tpu:") {
 				return known, true

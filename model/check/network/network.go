@@ -1,13 +1,12 @@
 package network
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/infra"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
@@ -38,8 +37,11 @@ var networkRules = []check.Rule{
 		Summary: "A VM's subnet is in its region and its network, and is named when the network makes none of its own.",
 		Why:     "A subnet serves one region of one network.",
 		Source:  check.ProviderDocs + "compute_instance.html.markdown",
-		Types:   append([]string{gcptype.Batch, gcptype.DataprocCluster, gcptype.CloudRunService, gcptype.GKECluster}, networkedTypes...),
-		Check:   checkSubnets,
+		Types: []string{
+			gcptype.Batch, gcptype.DataprocCluster, gcptype.CloudRunService, gcptype.GKECluster,
+			gcptype.V2Vm, gcptype.Queued, gcptype.Instance, gcptype.Template, gcptype.RegionTemplate,
+		},
+		Check: checkSubnets,
 	},
 	{
 		Name:    "network-egress",
@@ -81,10 +83,9 @@ func checkGoogleAccess(c *check.Checker) {
 
 var downloadWords = []string{"install", "apt", "git clone", "docker pull", "curl", "wget"}
 
-var downloadPattern = sync.OnceValue(func() *regexp.Regexp {
-	const installers = `(?:pip3?|conda|npm) install|apt(?:-get)? (?:-\S+ )*(?:update|install)|git clone|docker pull`
-	return regexp.MustCompile(`(?m)^[^#\n]*?\b((?:` + installers + `)\b|(?:curl|wget)\b[^\n]*https?://)[^\n]*`)
-})
+const installers = `(?:pip3?|conda|npm) install|apt(?:-get)? (?:-\S+ )*(?:update|install)|git clone|docker pull`
+
+var downloadPattern = lazy.Pattern(`(?m)^[^#\n]*?\b((?:` + installers + `)\b|(?:curl|wget)\b[^\n]*https?://)[^\n]*`)
 
 // InternetCommand returns the first command of a script that needs more than Google's own hosts, or "".
 func InternetCommand(script string) string {
@@ -97,7 +98,7 @@ func InternetCommand(script string) string {
 		if !slices.ContainsFunc(downloadWords, func(word string) bool { return strings.Contains(line, word) }) {
 			continue
 		}
-		found := downloadPattern().FindStringSubmatch(line)
+		found := downloadPattern.Get().FindStringSubmatch(line)
 		if found != nil && !slices.ContainsFunc(nearby, func(mark string) bool {
 			return strings.Contains(found[0], mark) && !strings.Contains(found[0], "jax-releases")
 		}) {

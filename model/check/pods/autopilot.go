@@ -11,23 +11,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
-var autopilotRules = []check.Rule{
-	{
-		Name:    "pod-autopilot-host",
-		Summary: "On Autopilot a pod is not privileged, and uses neither the host's namespaces nor its files outside /var/log.",
-		Why:     "GKE Warden refuses such a pod unless an allowlist covers it. Manifests written for Standard clusters often have them.",
-		Source:  "https://github.com/kubeshark/kubeshark/issues/1425",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkHostAccess),
-	},
-	{
-		Name:    "pod-autopilot-gpu",
-		Summary: "On Autopilot a GPU pod selects a GPU that the region has, or a compute class, and no pod selects a pool.",
-		Why:     "Autopilot makes the node from the pod's selectors, and GKE Warden refuses those that it cannot use.",
-		Source:  "https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkAutopilotSelectors),
-	},
+func autopilotRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-autopilot-host",
+			Summary: "On Autopilot a pod is not privileged, and uses neither the host's namespaces nor its files outside /var/log.",
+			Why:     "GKE Warden refuses such a pod unless an allowlist covers it. Manifests written for Standard clusters often have them.",
+			Source:  "https://github.com/kubeshark/kubeshark/issues/1425",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkHostAccess),
+		},
+		{
+			Name:    "pod-autopilot-gpu",
+			Summary: "On Autopilot a GPU pod selects a GPU that the region has, or a compute class, and no pod selects a pool.",
+			Why:     "Autopilot makes the node from the pod's selectors, and GKE Warden refuses those that it cannot use.",
+			Source:  "https://github.com/GoogleCloudPlatform/ai-on-gke/pull/983",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkAutopilotSelectors),
+		},
+	}
 }
 
 func (s *surroundings) isAutopilot() bool {

@@ -14,23 +14,25 @@ import (
 
 const bucketTroubleSource = "https://github.com/GoogleCloudPlatform/gcs-fuse-csi-driver/blob/main/docs/troubleshooting.md"
 
-var claimRules = []check.Rule{
-	{
-		Name:    "pod-claim",
-		Summary: "A claim that several nodes write is not a Persistent Disk, and one for Filestore has a cluster with its driver.",
-		Why:     "Only one node at a time writes to a Persistent Disk, so the claim or the other pods wait for ever.",
-		Source:  "https://github.com/netbox-community/netbox-chart/issues/390",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkClaims),
-	},
-	{
-		Name:    "pod-identity",
-		Summary: "A pod that acts as a Google account runs with Workload Identity, and a bucket that it writes as itself has uniform access.",
-		Why:     "Without Workload Identity the annotation is ignored. A bucket with ACLs answers a federated identity with a 412.",
-		Source:  bucketTroubleSource,
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkIdentity),
-	},
+func claimRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-claim",
+			Summary: "A claim that several nodes write is not a Persistent Disk, and one for Filestore has a cluster with its driver.",
+			Why:     "Only one node at a time writes to a Persistent Disk, so the claim or the other pods wait for ever.",
+			Source:  "https://github.com/netbox-community/netbox-chart/issues/390",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkClaims),
+		},
+		{
+			Name:    "pod-identity",
+			Summary: "A pod that acts as a Google account runs with Workload Identity, and a bucket that it writes as itself has uniform access.",
+			Why:     "Without Workload Identity the annotation is ignored. A bucket with ACLs answers a federated identity with a 412.",
+			Source:  bucketTroubleSource,
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkIdentity),
+		},
+	}
 }
 
 func checkClaims(p pod) {
@@ -41,7 +43,7 @@ func checkClaims(p pod) {
 		class, modes := v.claim.Key("storageClassName"), v.claim.Key("accessModes").Items()
 		declared := p.find("StorageClass", class).Body
 		isDefault := class.Absent() && p.nodes.Cluster != nil && !p.declares("StorageClass")
-		isDisk := (isDefault || strings.HasPrefix(cmp.Or(declared.Get("parameters.type").String(), builtInClasses[class.String()]), "pd-")) && !p.declares("PersistentVolume")
+		isDisk := (isDefault || strings.HasPrefix(cmp.Or(declared.Get("parameters.type").String(), builtInClasses()[class.String()]), "pd-")) && !p.declares("PersistentVolume")
 		isFilestore := declared.Key("provisioner").Is("filestore.csi.storage.gke.io") || class.Is("standard-rwx") || class.Is("premium-rwx") || class.Is("enterprise-rwx")
 		switch {
 		case isDisk && !v.claim.Key("volumeMode").Is("Block") && slices.ContainsFunc(modes, func(mode program.Value) bool { return mode.Is("ReadWriteMany") }):

@@ -10,23 +10,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-var countRules = []check.Rule{
-	{
-		Name:    "pod-count",
-		Summary: "A workload has one pod for each host of its slices, and no more pods than its pools have room for.",
-		Why:     "A slice starts only when all of its hosts run a pod. Until then the others wait, and every host is billed.",
-		Source:  gkeDocs + "how-to/tpu-multislice",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkCounts),
-	},
-	{
-		Name:    "pod-hosts",
-		Summary: "The pods of a multi-host slice are numbered and can find each other, and each slice of a JobSet has a pool to itself.",
-		Why:     "GKE tells each host its number and its peers only in an Indexed Job with a subdomain, which a headless Service must serve.",
-		Source:  tpuSource,
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkHosts),
-	},
+func countRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-count",
+			Summary: "A workload has one pod for each host of its slices, and no more pods than its pools have room for.",
+			Why:     "A slice starts only when all of its hosts run a pod. Until then the others wait, and every host is billed.",
+			Source:  gkeDocs + "how-to/tpu-multislice",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkCounts),
+		},
+		{
+			Name:    "pod-hosts",
+			Summary: "The pods of a multi-host slice are numbered and can find each other, and each slice of a JobSet has a pool to itself.",
+			Why:     "GKE tells each host its number and its peers only in an Indexed Job with a subdomain, which a headless Service must serve.",
+			Source:  tpuSource,
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkHosts),
+		},
+	}
 }
 
 // hosts counts those of the slice that the pod selects. It is 0 when that cannot be told.

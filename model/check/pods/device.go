@@ -14,23 +14,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-var deviceRules = []check.Rule{
-	{
-		Name:    "pod-tpu",
-		Summary: "A pod that asks for TPUs selects an accelerator and a topology, and takes all the chips of its node.",
-		Why:     "GKE refuses a TPU pod without both labels, or with another number of chips than a node of that slice has.",
-		Source:  tpuSource,
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkTPU),
-	},
-	{
-		Name:    "pod-resources",
-		Summary: "A pod asks for whole devices in its limits, and for no more GPUs, CPUs, memory or scratch space than a node has.",
-		Why:     "A pod runs on one node. GKE keeps about half of a 100 GB boot disk for itself.",
-		Source:  gkeDocs + "concepts/plan-node-sizes",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkResources),
-	},
+func deviceRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-tpu",
+			Summary: "A pod that asks for TPUs selects an accelerator and a topology, and takes all the chips of its node.",
+			Why:     "GKE refuses a TPU pod without both labels, or with another number of chips than a node of that slice has.",
+			Source:  tpuSource,
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkTPU),
+		},
+		{
+			Name:    "pod-resources",
+			Summary: "A pod asks for whole devices in its limits, and for no more GPUs, CPUs, memory or scratch space than a node has.",
+			Why:     "A pod runs on one node. GKE keeps about half of a 100 GB boot disk for itself.",
+			Source:  gkeDocs + "concepts/plan-node-sizes",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkResources),
+		},
+	}
 }
 
 // slices lists those of the catalog that the pod's selectors name. A topology may come on two machine types.

@@ -9,23 +9,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
-var gpuRules = []check.Rule{
-	{
-		Name:    "pod-gpu",
-		Summary: "A pod on GPU nodes asks for a GPU, for only one where they are shared, and has a driver and the sharing that it selects.",
-		Why:     "A node offers no GPU until it has a driver, and fails a container that asks for several turns on a time-shared one.",
-		Source:  "https://github.com/GoogleCloudPlatform/container-engine-accelerators/tree/master/pkg/gpu/nvidia",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkGPUs),
-	},
-	{
-		Name:    "pod-tensor-parallel",
-		Summary: "A model server is split over no more GPUs than its container has, and then has shared memory for them.",
-		Why:     "The GPUs' processes talk through /dev/shm, which in a pod has 64 MB unless a volume is mounted there.",
-		Source:  "https://github.com/vllm-project/production-stack/issues/276",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkTensorParallel),
-	},
+func gpuRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-gpu",
+			Summary: "A pod on GPU nodes asks for a GPU, for only one where they are shared, and has a driver and the sharing that it selects.",
+			Why:     "A node offers no GPU until it has a driver, and fails a container that asks for several turns on a time-shared one.",
+			Source:  "https://github.com/GoogleCloudPlatform/container-engine-accelerators/tree/master/pkg/gpu/nvidia",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkGPUs),
+		},
+		{
+			Name:    "pod-tensor-parallel",
+			Summary: "A model server is split over no more GPUs than its container has, and then has shared memory for them.",
+			Why:     "The GPUs' processes talk through /dev/shm, which in a pod has 64 MB unless a volume is mounted there.",
+			Source:  "https://github.com/vllm-project/production-stack/issues/276",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkTensorParallel),
+		},
+	}
 }
 
 // gpuSetting is a field of a pool's first accelerator.

@@ -13,39 +13,41 @@ import (
 
 const validationSource = "https://github.com/kubernetes/kubernetes/blob/master/pkg/apis/"
 
-var objectRules = []check.Rule{
-	{
-		Name:    "pod-quantity",
-		Summary: "CPU, memory and scratch space are Kubernetes quantities, and a request is no more than its limit.",
-		Why:     "Kubernetes refuses 16GB, which it spells 16G or 16Gi.",
-		Source:  validationSource + "core/validation/validation.go",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkQuantities),
-	},
-	{
-		Name:    "pod-labels",
-		Summary: "A workload's selector matches the labels of its own pods.",
-		Why:     "Kubernetes refuses a workload that could not find the pods that it makes.",
-		Source:  validationSource + "apps/validation/validation.go",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkOwnLabels),
-	},
-	{
-		Name:    "pod-namespace",
-		Summary: "A pod's service account and claims are in its own namespace.",
-		Why:     "A pod finds them by name, and only there.",
-		Source:  bucketTroubleSource,
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkNamespaces),
-	},
-	{
-		Name:    "pod-node-label",
-		Summary: "A selector spells GKE's labels right, and a pod for Arm nodes says so.",
-		Why:     "No node has a misspelt label, and GKE taints Arm nodes against pods that neither select nor tolerate kubernetes.io/arch.",
-		Source:  gkeDocs + "release-notes",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkNodeLabels),
-	},
+func objectRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-quantity",
+			Summary: "CPU, memory and scratch space are Kubernetes quantities, and a request is no more than its limit.",
+			Why:     "Kubernetes refuses 16GB, which it spells 16G or 16Gi.",
+			Source:  validationSource + "core/validation/validation.go",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkQuantities),
+		},
+		{
+			Name:    "pod-labels",
+			Summary: "A workload's selector matches the labels of its own pods.",
+			Why:     "Kubernetes refuses a workload that could not find the pods that it makes.",
+			Source:  validationSource + "apps/validation/validation.go",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkOwnLabels),
+		},
+		{
+			Name:    "pod-namespace",
+			Summary: "A pod's service account and claims are in its own namespace.",
+			Why:     "A pod finds them by name, and only there.",
+			Source:  bucketTroubleSource,
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkNamespaces),
+		},
+		{
+			Name:    "pod-node-label",
+			Summary: "A selector spells GKE's labels right, and a pod for Arm nodes says so.",
+			Why:     "No node has a misspelt label, and GKE taints Arm nodes against pods that neither select nor tolerate kubernetes.io/arch.",
+			Source:  gkeDocs + "release-notes",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkNodeLabels),
+		},
+	}
 }
 
 func checkQuantities(p pod) {

@@ -19,7 +19,7 @@ const (
 
 // Rules lists the rules of this package.
 func Rules() []check.Rule {
-	return check.Under("Pods", selectorRules, deviceRules, gpuRules, autopilotRules, countRules, specRules, objectRules, volumeRules, claimRules, webhookRules)
+	return check.Under("Pods", selectorRules(), deviceRules(), gpuRules(), autopilotRules(), countRules(), specRules(), objectRules(), volumeRules(), claimRules(), webhookRules)
 }
 
 // A pod is a workload with what surrounds it.

@@ -11,15 +11,17 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-var selectorRules = []check.Rule{
-	{
-		Name:    "pod-selector",
-		Summary: "Some pool of the program has the labels and the accelerator that a pod asks for, and no taint that keeps it off.",
-		Why:     "Kubernetes takes a pod that fits no node and leaves it Pending, while the pool is billed.",
-		Source:  tpuSource,
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkSelector),
-	},
+func selectorRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-selector",
+			Summary: "Some pool of the program has the labels and the accelerator that a pod asks for, and no taint that keeps it off.",
+			Why:     "Kubernetes takes a pod that fits no node and leaves it Pending, while the pool is billed.",
+			Source:  tpuSource,
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkSelector),
+		},
+	}
 }
 
 func checkSelector(p pod) {

@@ -9,23 +9,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
-var specRules = []check.Rule{
-	{
-		Name:    "pod-restart",
-		Summary: "A Job's pods have the restartPolicy Never or OnFailure.",
-		Why:     "The default is Always, which Kubernetes refuses in a Job.",
-		Source:  "https://github.com/kubernetes/api/blob/master/batch/v1/types.go",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkRestart),
-	},
-	{
-		Name:    "pod-image",
-		Summary: "An image's name is well formed, leads to the program's repository if it means that one, and is near the nodes.",
-		Why:     "Kubernetes takes any name, and the pod then waits in ImagePullBackOff while its node is billed.",
-		Source:  check.GoogleDocs + "artifact-registry/docs/docker/names",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkImages),
-	},
+func specRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-restart",
+			Summary: "A Job's pods have the restartPolicy Never or OnFailure.",
+			Why:     "The default is Always, which Kubernetes refuses in a Job.",
+			Source:  "https://github.com/kubernetes/api/blob/master/batch/v1/types.go",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkRestart),
+		},
+		{
+			Name:    "pod-image",
+			Summary: "An image's name is well formed, leads to the program's repository if it means that one, and is near the nodes.",
+			Why:     "Kubernetes takes any name, and the pod then waits in ImagePullBackOff while its node is billed.",
+			Source:  check.GoogleDocs + "artifact-registry/docs/docker/names",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkImages),
+		},
+	}
 }
 
 func checkRestart(p pod) {

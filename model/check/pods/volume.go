@@ -14,23 +14,25 @@ import (
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
 
-var volumeRules = []check.Rule{
-	{
-		Name:    "pod-volume",
-		Summary: "Each mount names a volume, and a disk is one that the pod's nodes can attach: its type, its zone and how it is shared.",
-		Why:     "A disk that cannot attach leaves the pod in ContainerCreating. GKE's built-in storage classes make Persistent Disks, which v6e and TPU7x do not take.",
-		Source:  gkeDocs + "concepts/persistent-volumes",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkVolumes),
-	},
-	{
-		Name:    "pod-bucket",
-		Summary: "A pod that mounts a bucket has the driver's annotation, a cluster with the driver and Workload Identity, and a role on the bucket.",
-		Why:     "The annotation adds the container that does the mounting, and it acts as the pod's Kubernetes service account, not as the node.",
-		Source:  gkeDocs + "how-to/cloud-storage-fuse-csi-driver-setup",
-		Scope:   check.WholeProgram,
-		Check:   eachPod(checkBucketMounts),
-	},
+func volumeRules() []check.Rule {
+	return []check.Rule{
+		{
+			Name:    "pod-volume",
+			Summary: "Each mount names a volume, and a disk is one that the pod's nodes can attach: its type, its zone and how it is shared.",
+			Why:     "A disk that cannot attach leaves the pod in ContainerCreating. GKE's built-in storage classes make Persistent Disks, which v6e and TPU7x do not take.",
+			Source:  gkeDocs + "concepts/persistent-volumes",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkVolumes),
+		},
+		{
+			Name:    "pod-bucket",
+			Summary: "A pod that mounts a bucket has the driver's annotation, a cluster with the driver and Workload Identity, and a role on the bucket.",
+			Why:     "The annotation adds the container that does the mounting, and it acts as the pod's Kubernetes service account, not as the node.",
+			Source:  gkeDocs + "how-to/cloud-storage-fuse-csi-driver-setup",
+			Scope:   check.WholeProgram,
+			Check:   eachPod(checkBucketMounts),
+		},
+	}
 }
 
 // A volume is one of a pod's, followed through its claim as far as the program goes.
@@ -105,11 +107,13 @@ func checkDisk(p pod, v volume) {
 	}
 }
 
-var builtInClasses = map[string]string{"standard": "pd-standard", "standard-rwo": "pd-balanced", "premium-rwo": "pd-ssd"}
+func builtInClasses() map[string]string {
+	return map[string]string{"standard": "pd-standard", "standard-rwo": "pd-balanced", "premium-rwo": "pd-ssd"}
+}
 
 func checkStorageClass(p pod, at, name program.Value) {
 	if name.Present() {
-		checkDiskType(p, at, cmp.Or(p.find("StorageClass", name).Body.Get("parameters.type").String(), builtInClasses[name.String()]))
+		checkDiskType(p, at, cmp.Or(p.find("StorageClass", name).Body.Get("parameters.type").String(), builtInClasses()[name.String()]))
 	}
 }
 

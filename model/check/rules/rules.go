@@ -3,7 +3,6 @@ package rules
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/check/policy"
 
@@ -24,11 +23,14 @@ import (
 	"github.com/tpuscope/tpuscope/model/check/reservation"
 	"github.com/tpuscope/tpuscope/model/check/spark"
 	"github.com/tpuscope/tpuscope/model/check/tpu"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
 // all is ordered from form to meaning, which is also the order in which fixes are made.
-var all = sync.OnceValue(func() []check.Rule {
+var all = lazy.Of(gather)
+
+func gather() []check.Rule {
 	return slices.Concat(
 		language.Rules(),
 		fields.Rules(),
@@ -48,10 +50,10 @@ var all = sync.OnceValue(func() []check.Rule {
 		policy.Rules(),
 		refused.Rules(), // last: it speaks only where no other rule has
 	)
-})
+}
 
 // All lists every rule, those on a topic together. The list is shared: do not change it.
-func All() []check.Rule { return all() }
+func All() []check.Rule { return all.Get() }
 
 // Find looks a rule up by its name.
 func Find(name string) (check.Rule, bool) {

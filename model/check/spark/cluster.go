@@ -3,7 +3,6 @@ package spark
 import (
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
@@ -114,7 +113,7 @@ func checkClusterBlocks(c *check.Checker) {
 }
 
 // ClusterOptions gives the values that each of a cluster's option fields takes.
-var ClusterOptions = sync.OnceValue(func() map[string][]string {
+func ClusterOptions() map[string][]string {
 	return map[string][]string{
 		"clusterConfig.clusterTier":                            {"CLUSTER_TIER_STANDARD", "CLUSTER_TIER_PREMIUM"},
 		"clusterConfig.engine":                                 {"DEFAULT", "LIGHTNING"},
@@ -123,7 +122,7 @@ var ClusterOptions = sync.OnceValue(func() map[string][]string {
 		"clusterConfig.gceClusterConfig.confidentialInstanceConfig.confidentialInstanceType": {"SEV", "SEV_SNP", "TDX"},
 		"clusterConfig.gceClusterConfig.reservationAffinity.consumeReservationType":          {"NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION"},
 	}
-})
+}
 
 func checkClusterOptions(c *check.Checker) {
 	for path, choices := range ClusterOptions() {

@@ -1,13 +1,12 @@
 package spark
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/infra"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 	"github.com/tpuscope/tpuscope/model/words"
@@ -101,20 +100,18 @@ func libraries(c *check.Checker) []library {
 }
 
 var (
-	scalaPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_(2\.1[0-3])(?:[-:_]|\.jar$|$)`) })
-	deltaPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`delta-(?:core|spark)_2\.1\d[-:](\d+\.\d+)\.`) })
+	scalaPattern = lazy.Pattern(`_(2\.1[0-3])(?:[-:_]|\.jar$|$)`)
+	deltaPattern = lazy.Pattern(`delta-(?:core|spark)_2\.1\d[-:](\d+\.\d+)\.`)
 	// Each alternative captures a Spark release.
-	sparkBuildPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`spark-(\d\.\d)-bigquery|iceberg-spark-runtime-(\d\.\d)_|hudi-spark(\d\.\d)-bundle|` +
-			`(?:^|org\.apache\.spark:)spark-(?:avro|protobuf|hadoop-cloud|(?:sql|streaming|token-provider)-kafka-0-10)_2\.1\d[-:](\d\.\d)\.`)
-	})
+	sparkBuildPattern = lazy.Pattern(`spark-(\d\.\d)-bigquery|iceberg-spark-runtime-(\d\.\d)_|hudi-spark(\d\.\d)-bundle|` +
+		`(?:^|org\.apache\.spark:)spark-(?:avro|protobuf|hadoop-cloud|(?:sql|streaming|token-provider)-kafka-0-10)_2\.1\d[-:](\d\.\d)\.`)
 )
 
 func (l library) scala() string {
 	if l.name == "spark-bigquery-latest.jar" {
 		return "2.11" // the name has never moved on
 	}
-	if found := scalaPattern().FindStringSubmatch(l.name); found != nil {
+	if found := scalaPattern.Get().FindStringSubmatch(l.name); found != nil {
 		return found[1]
 	}
 	return ""
@@ -122,10 +119,10 @@ func (l library) scala() string {
 
 // spark returns the major.minor of Spark that the library is built for, or "".
 func (l library) spark() string {
-	if found := sparkBuildPattern().FindStringSubmatch(l.name); found != nil {
+	if found := sparkBuildPattern.Get().FindStringSubmatch(l.name); found != nil {
 		return strings.Join(found[1:], "")
 	}
-	if found := deltaPattern().FindStringSubmatch(l.name); found != nil {
+	if found := deltaPattern.Get().FindStringSubmatch(l.name); found != nil {
 		return catalog.SparkOfDelta(found[1])
 	}
 	return ""

@@ -1,11 +1,9 @@
 package tpu
 
 import (
-	"regexp"
-	"sync"
-
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/infra"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
@@ -45,15 +43,13 @@ var queuedRules = []check.Rule{
 	},
 }
 
-var parentPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^projects/([^/]+)/locations/([^/]+)$`)
-})
+var parentPattern = lazy.Pattern(`^projects/([^/]+)/locations/([^/]+)$`)
 
 func checkQueuedParents(c *check.Checker) {
 	project, zone := c.Stack.Setting(c.Resource, "project").String(), c.Stack.Setting(c.Resource, "zone").String()
 	for _, spec := range c.Input("tpu.nodeSpecs").Items() {
 		v := spec.Key("parent")
-		parts := parentPattern().FindStringSubmatch(v.String())
+		parts := parentPattern.Get().FindStringSubmatch(v.String())
 		switch {
 		case v.String() == "":
 		case parts == nil:

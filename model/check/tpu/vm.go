@@ -2,14 +2,13 @@ package tpu
 
 import (
 	"net/netip"
-	"regexp"
-	"sync"
 	"unicode/utf8"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/check/hardware"
 	"github.com/tpuscope/tpuscope/model/infra"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/program"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
@@ -132,9 +131,7 @@ func checkTPUDescription(c *check.Checker) {
 	}
 }
 
-var diskPathPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(^|/)projects/[^/]+/(zones|regions)/[^/]+/disks/[^/]+$`)
-})
+var diskPathPattern = lazy.Pattern(`(^|/)projects/[^/]+/(zones|regions)/[^/]+/disks/[^/]+$`)
 
 func checkDataDisks(c *check.Checker) {
 	disks := c.Input("dataDisks")
@@ -143,7 +140,7 @@ func checkDataDisks(c *check.Checker) {
 	}
 	for _, attachment := range disks.Items() {
 		source := attachment.Key("sourceDisk")
-		if path := source.String(); path != "" && !diskPathPattern().MatchString(path) {
+		if path := source.String(); path != "" && !diskPathPattern.Get().MatchString(path) {
 			finding := c.Errorf(source, "sourceDisk %q is not a full path; write projects/PROJECT/zones/ZONE/disks/NAME, or refer to the disk's id", path)
 			if disk := source.Target(); disk != nil {
 				finding.Replace("refer to the id of "+disk.Key, program.ReferenceTo(disk.Key, "id"))

@@ -6,8 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/schema"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
 )
@@ -48,18 +48,18 @@ func Option(steps ...string) string { return OptionEntry(steps...).Line }
 
 // OptionEntry is all the help on a resource option.
 func OptionEntry(steps ...string) Entry {
-	return helpEntries()[Key(ResourceOptions, gcptype.WithoutIndexes(steps)...)]
+	return helpEntries.Get()[Key(ResourceOptions, gcptype.WithoutIndexes(steps)...)]
 }
 
 // Written is the help that was written for a field, if any was.
 func Written(token string, steps []string) (Entry, bool) {
-	if entry, ok := helpEntries()[Key(strings.TrimPrefix(token, "gcp:"), steps...)]; ok {
+	if entry, ok := helpEntries.Get()[Key(strings.TrimPrefix(token, "gcp:"), steps...)]; ok {
 		return entry, true
 	}
 	if field, _ := gcptype.AnyReleaseField(token, steps); field == nil || len(steps) != 1 || !gcptype.IsResource(token) {
 		return Entry{}, false
 	}
-	entry, ok := helpEntries()[Key(anyType, steps...)]
+	entry, ok := helpEntries.Get()[Key(anyType, steps...)]
 	return entry, ok
 }
 
@@ -71,7 +71,7 @@ func Key(place string, steps ...string) string {
 func HelpedKeys(token string, steps []string) []string {
 	prefix := Key(strings.TrimPrefix(token, "gcp:"), steps...) + "."
 	var keys []string
-	for key := range helpEntries() {
+	for key := range helpEntries.Get() {
 		if rest, ok := strings.CutPrefix(key, prefix); ok {
 			keys = append(keys, rest)
 		}
@@ -117,11 +117,13 @@ func FirstFew(names []string) string {
 	return strings.Join(names, ", ")
 }
 
-var helpEntries = sync.OnceValue(func() map[string]Entry {
+var helpEntries = lazy.Of(readHelpEntries)
+
+func readHelpEntries() map[string]Entry {
 	entries := map[string]Entry{}
 	readHelpFiles(func(key string, entry Entry) { entries[key] = entry })
 	return entries
-})
+}
 
 // readHelpFiles visits every entry at every place. text/common.txt describes the format.
 func readHelpFiles(visit func(key string, entry Entry)) {

@@ -4,23 +4,23 @@ package quantity
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 const day = 24 * time.Hour
 
 var (
-	secondsPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[0-9]+(\.[0-9]{1,9})?s$`) })
-	termPattern    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?)\s*([a-z]*)\s*`) })
+	secondsPattern = lazy.Pattern(`^[0-9]+(\.[0-9]{1,9})?s$`)
+	termPattern    = lazy.Pattern(`^([0-9]+(?:\.[0-9]+)?)\s*([a-z]*)\s*`)
 )
 
 // Seconds reads a duration in the one form that Google's APIs take, such as 600s or 3.5s.
 func Seconds(text string) (time.Duration, bool) {
-	if !secondsPattern().MatchString(text) {
+	if !secondsPattern.Get().MatchString(text) {
 		return 0, false
 	}
 	duration, err := time.ParseDuration(text)
@@ -33,7 +33,7 @@ func Duration(text string) (time.Duration, bool) {
 	rest := strings.ToLower(strings.TrimSpace(text))
 	var total float64
 	for terms := 0; terms == 0 || rest != ""; terms++ {
-		term := termPattern().FindStringSubmatch(rest)
+		term := termPattern.Get().FindStringSubmatch(rest)
 		if term == nil {
 			return 0, false
 		}

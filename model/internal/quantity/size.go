@@ -2,10 +2,10 @@ package quantity
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // Sizes in bytes.
@@ -15,19 +15,15 @@ const (
 )
 
 var (
-	sparkPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([0-9]+)([kmgtp]?)(b?)$`) })
-	loosePattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^([0-9]+(?:\.[0-9]+)?)\s*([kmgtp])i?b?$`)
-	})
-	kubernetesPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\+?((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)([mkMGTPE]|[KMGTPE]i)?$`)
-	})
+	sparkPattern      = lazy.Pattern(`^([0-9]+)([kmgtp]?)(b?)$`)
+	loosePattern      = lazy.Pattern(`^([0-9]+(?:\.[0-9]+)?)\s*([kmgtp])i?b?$`)
+	kubernetesPattern = lazy.Pattern(`^\+?((?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?)([mkMGTPE]|[KMGTPE]i)?$`)
 )
 
 // SparkSize reads a size as Spark does, in bytes: a whole number and a binary unit,
 // such as 512m or 8g. A bare number counts MiB.
 func SparkSize(text string) (int64, bool) {
-	parts := sparkPattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := sparkPattern.Get().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if parts == nil {
 		return 0, false
 	}
@@ -39,7 +35,7 @@ func SparkSize(text string) (int64, bool) {
 
 // Size reads a size as people write it, in bytes: 1.5g, 16Gi or "16 GB". Every unit is binary.
 func Size(text string) (int64, bool) {
-	parts := loosePattern().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
+	parts := loosePattern.Get().FindStringSubmatch(strings.ToLower(strings.TrimSpace(text)))
 	if parts == nil {
 		return 0, false
 	}
@@ -74,7 +70,7 @@ func formatBinary(bytes int64, mebi, gibi string) string {
 // Kubernetes reads a quantity such as 4, 500m, 16G or 16Gi. Case matters: m is a
 // thousandth and M a million.
 func Kubernetes(text string) (float64, bool) {
-	parts := kubernetesPattern().FindStringSubmatch(text)
+	parts := kubernetesPattern.Get().FindStringSubmatch(text)
 	if parts == nil {
 		return 0, false
 	}

@@ -3,10 +3,10 @@ package explain
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/form"
 	"github.com/tpuscope/tpuscope/model/form/help"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/match"
 	"github.com/tpuscope/tpuscope/model/schema"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
@@ -47,9 +47,11 @@ func TypeTopic(token string) string {
 }
 
 // everyToken lists the resources and then the lookups of every release, retired ones last.
-func everyToken() []string { return slices.Clone(mainTokens()) }
+func everyToken() []string { return slices.Clone(mainTokens.Get()) }
 
-var mainTokens = sync.OnceValue(func() []string {
+var mainTokens = lazy.Of(listMainTokens)
+
+func listMainTokens() []string {
 	var tokens []string
 	for _, list := range []func(schema.Target) []string{schema.Resources, schema.Functions} {
 		for _, target := range slices.Backward(schema.Targets()) {
@@ -61,7 +63,7 @@ var mainTokens = sync.OnceValue(func() []string {
 		}
 	}
 	return tokens
-})
+}
 
 func (s element) steps() []string {
 	var steps []string

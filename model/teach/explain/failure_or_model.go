@@ -43,13 +43,15 @@ func explainError(message string, opts check.Options) (Explanation, bool) {
 	return page, true
 }
 
-var termOfCause = map[failure.Cause]string{
-	failure.Quota: "quota", failure.Capacity: "capacity", failure.Permission: "role", failure.APIDisabled: "API",
-	failure.Network: "VPC", failure.Config: "severity", failure.Runtime: "runtime", failure.Conflict: "logical name",
+func termOfCause() map[failure.Cause]string {
+	return map[failure.Cause]string{
+		failure.Quota: "quota", failure.Capacity: "capacity", failure.Permission: "role", failure.APIDisabled: "API",
+		failure.Network: "VPC", failure.Config: "severity", failure.Runtime: "runtime", failure.Conflict: "logical name",
+	}
 }
 
 func explainFailure(kind *failure.Kind) Explanation {
-	return Explanation{Topic: kind.Name, summary: kind.Message, Related: []string{termOfCause[kind.Cause], "diagnose"}, body: []layout.Block{
+	return Explanation{Topic: kind.Name, summary: kind.Message, Related: []string{termOfCause()[kind.Cause], "diagnose"}, body: []layout.Block{
 		layout.Prose("%s", kind.Message),
 		layout.Table([]string{"Cause", string(kind.Cause)}, []string{"Next", kind.Next}),
 		layout.Prose("tpuscope diagnose reads a whole log, and with --program points to the resource."),

@@ -4,10 +4,10 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/check"
+	"github.com/tpuscope/tpuscope/model/lazy"
 	"github.com/tpuscope/tpuscope/model/match"
 	"github.com/tpuscope/tpuscope/model/schema"
 	"github.com/tpuscope/tpuscope/model/schema/gcptype"
@@ -27,10 +27,12 @@ type Term struct {
 }
 
 // Glossary lists the terms in alphabetical order. The list is shared: do not change it.
-func Glossary() []Term { return glossaryTerms() }
+func Glossary() []Term { return glossaryTerms.Get() }
 
 // glossaryTerms reads glossary.txt, whose first lines describe the format.
-var glossaryTerms = sync.OnceValue(func() []Term {
+var glossaryTerms = lazy.Of(readGlossary)
+
+func readGlossary() []Term {
 	var terms []Term
 	for _, entry := range strings.Split(strings.TrimSpace(glossaryFile), "\n\n")[1:] {
 		lines := strings.Split(entry, "\n")
@@ -50,7 +52,7 @@ var glossaryTerms = sync.OnceValue(func() []Term {
 	}
 	slices.SortFunc(terms, func(a, b Term) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return terms
-})
+}
 
 // findTerm does not fold a name, so that acceleratorType is a field and "accelerator type" a term.
 func findTerm(topic string) (Term, bool) {

@@ -11,35 +11,37 @@ import (
 )
 
 // abilities say what the usual roles are granted for: see their permissions in iann0036/iam-dataset, gcp/roles.
-var abilities = map[string]string{
-	"owner":                               "change almost anything, roles too",
-	"editor":                              "change almost anything",
-	"viewer":                              "read almost anything",
-	"logging.logWriter":                   "write logs",
-	"monitoring.metricWriter":             "write metrics",
-	"tpu.viewer":                          "look up TPUs",
-	"tpu.admin":                           "create, delete and log in to TPUs",
-	"storage.objectViewer":                "read files",
-	"storage.objectCreator":               "add files",
-	"storage.objectUser":                  "read and write files",
-	"storage.objectAdmin":                 "read, write and share files",
-	"storage.legacyBucketReader":          "look up the bucket itself",
-	"storage.admin":                       "manage buckets and their files",
-	"artifactregistry.reader":             "pull container images",
-	"container.defaultNodeServiceAccount": "work as a GKE node",
-	"dataproc.worker":                     "work as a Dataproc VM",
-	"dataproc.serverlessNode":             "work as a batch's VM",
-	"dataproc.editor":                     "submit Spark jobs",
-	"dataproc.serverlessEditor":           "submit Spark batches",
-	"iam.serviceAccountUser":              "start things that run as another account",
-	"iam.workloadIdentityUser":            "act as a service account",
-	"iap.tunnelResourceAccessor":          "connect through IAP",
-	"run.invoker":                         "call the service",
-	"secretmanager.secretAccessor":        "read secrets",
+func abilities() map[string]string {
+	return map[string]string{
+		"owner":                               "change almost anything, roles too",
+		"editor":                              "change almost anything",
+		"viewer":                              "read almost anything",
+		"logging.logWriter":                   "write logs",
+		"monitoring.metricWriter":             "write metrics",
+		"tpu.viewer":                          "look up TPUs",
+		"tpu.admin":                           "create, delete and log in to TPUs",
+		"storage.objectViewer":                "read files",
+		"storage.objectCreator":               "add files",
+		"storage.objectUser":                  "read and write files",
+		"storage.objectAdmin":                 "read, write and share files",
+		"storage.legacyBucketReader":          "look up the bucket itself",
+		"storage.admin":                       "manage buckets and their files",
+		"artifactregistry.reader":             "pull container images",
+		"container.defaultNodeServiceAccount": "work as a GKE node",
+		"dataproc.worker":                     "work as a Dataproc VM",
+		"dataproc.serverlessNode":             "work as a batch's VM",
+		"dataproc.editor":                     "submit Spark jobs",
+		"dataproc.serverlessEditor":           "submit Spark batches",
+		"iam.serviceAccountUser":              "start things that run as another account",
+		"iam.workloadIdentityUser":            "act as a service account",
+		"iap.tunnelResourceAccessor":          "connect through IAP",
+		"run.invoker":                         "call the service",
+		"secretmanager.secretAccessor":        "read secrets",
+	}
 }
 
 func abilityOf(role program.Value) string {
-	return cmp.Or(abilities[strings.TrimPrefix(role.String(), "roles/")], "use "+cmp.Or(role.String(), "the role"))
+	return cmp.Or(abilities()[strings.TrimPrefix(role.String(), "roles/")], "use "+cmp.Or(role.String(), "the role"))
 }
 
 // runAs lists the resources whose machines or requests run as an account.
@@ -110,7 +112,7 @@ func describeGrant(t *Tour, s *Stop) (purpose, without string) {
 		return "Sets every role on " + scope + ", and removes any grant there that it does not list.", "Those whom it lists would lose their roles there."
 	}
 	holders := cmp.Or(few(t.holdersOf(s)), "nobody")
-	named := abilities[strings.TrimPrefix(role.String(), "roles/")] != ""
+	named := abilities()[strings.TrimPrefix(role.String(), "roles/")] != ""
 	return sentences("Gives "+holders+" "+cmp.Or(role.String(), "a role")+" on "+scope+when(named, ", to "+abilityOf(role))+".",
 			when(strings.HasSuffix(kind, "binding"), "As a binding, it takes that role there from everyone else.")),
 		"Unless another grant allows it, " + cmp.Or(keys(s.workers()), holders) + " could not " + abilityOf(role) + ": Google would answer 403, permission denied."
@@ -123,15 +125,17 @@ func describeAgent(_ *Tour, s *Stop) (purpose, without string) {
 }
 
 // laterUses say what an API is for when no resource is created through it.
-var laterUses = map[string]string{
-	"iap":        "tunnels SSH to VMs that have no public address",
-	"logging":    "takes the logs of VMs and pods",
-	"monitoring": "takes the metrics of VMs and pods",
+func laterUses() map[string]string {
+	return map[string]string{
+		"iap":        "tunnels SSH to VMs that have no public address",
+		"logging":    "takes the logs of VMs and pods",
+		"monitoring": "takes the metrics of VMs and pods",
+	}
 }
 
 func describeAPI(_ *Tour, s *Stop) (purpose, without string) {
 	users := pick(s.NeededBy, func(l Link) bool { return l.Tie == ReliesOn })
-	later := laterUses[serviceOf(s.resource)]
+	later := laterUses()[serviceOf(s.resource)]
 	purpose = "Turns on " + cmp.Or(s.resource.Input("service").String(), "one of Google's APIs") + " in the project" + when(later != "", ", which "+later) + "."
 	refused := "calls to it"
 	if len(users) > 0 {

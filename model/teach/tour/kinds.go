@@ -39,34 +39,36 @@ type kind struct {
 	billing string // of what is not billed by the hour
 }
 
-var kinds = map[string]kind{
-	gcptype.V2Vm:            {name: "TPU VM"},
-	gcptype.Queued:          {name: "queued resource"},
-	gcptype.Node:            {name: "TPU node"},
-	gcptype.GKECluster:      {name: "GKE cluster"},
-	gcptype.Pool:            {name: "node pool"},
-	gcptype.Instance:        {name: "VM"},
-	gcptype.Group:           {name: "managed group"},
-	gcptype.RegionGroup:     {name: "managed group"},
-	gcptype.Template:        {name: "VM template"},
-	gcptype.RegionTemplate:  {name: "VM template"},
-	gcptype.Policy:          {name: "resource policy"},
-	gcptype.Batch:           {name: "Spark batch"},
-	gcptype.DataprocCluster: {name: "Spark cluster"},
-	gcptype.CloudRunService: {name: "Cloud Run service"},
-	gcptype.SchedulerJob:    {name: "scheduled job", billing: "It is billed by the month, and what it starts is billed as that runs."},
-	gcptype.Network:         {name: "network", group: Network},
-	gcptype.Subnetwork:      {name: "subnet", group: Network},
-	gcptype.Router:          {name: "router", group: Network},
-	gcptype.NAT:             {name: "NAT gateway", group: Network},
-	gcptype.Firewall:        {name: "firewall rule", group: Network},
-	gcptype.Account:         {name: "service account", group: Identity},
-	agentType:               {"service agent", Identity, "An account has no charge."},
-	gcptype.Disk:            {name: "disk", group: Storage},
-	gcptype.Bucket:          {"bucket", Storage, "It is billed by what it holds, and by requests and transfers."},
-	gcptype.BucketObject:    {"file in a bucket", Storage, "It is billed by its size, as a part of its bucket."},
-	apiType:                 {name: "API", group: APIs},
-	schema.Provider:         {name: "provider", group: Other},
+func kinds() map[string]kind {
+	return map[string]kind{
+		gcptype.V2Vm:            {name: "TPU VM"},
+		gcptype.Queued:          {name: "queued resource"},
+		gcptype.Node:            {name: "TPU node"},
+		gcptype.GKECluster:      {name: "GKE cluster"},
+		gcptype.Pool:            {name: "node pool"},
+		gcptype.Instance:        {name: "VM"},
+		gcptype.Group:           {name: "managed group"},
+		gcptype.RegionGroup:     {name: "managed group"},
+		gcptype.Template:        {name: "VM template"},
+		gcptype.RegionTemplate:  {name: "VM template"},
+		gcptype.Policy:          {name: "resource policy"},
+		gcptype.Batch:           {name: "Spark batch"},
+		gcptype.DataprocCluster: {name: "Spark cluster"},
+		gcptype.CloudRunService: {name: "Cloud Run service"},
+		gcptype.SchedulerJob:    {name: "scheduled job", billing: "It is billed by the month, and what it starts is billed as that runs."},
+		gcptype.Network:         {name: "network", group: Network},
+		gcptype.Subnetwork:      {name: "subnet", group: Network},
+		gcptype.Router:          {name: "router", group: Network},
+		gcptype.NAT:             {name: "NAT gateway", group: Network},
+		gcptype.Firewall:        {name: "firewall rule", group: Network},
+		gcptype.Account:         {name: "service account", group: Identity},
+		agentType:               {"service agent", Identity, "An account has no charge."},
+		gcptype.Disk:            {name: "disk", group: Storage},
+		gcptype.Bucket:          {"bucket", Storage, "It is billed by what it holds, and by requests and transfers."},
+		gcptype.BucketObject:    {"file in a bucket", Storage, "It is billed by its size, as a part of its bucket."},
+		apiType:                 {name: "API", group: APIs},
+		schema.Provider:         {name: "provider", group: Other},
+	}
 }
 
 // A product is the Google service behind a module of the SDK.
@@ -75,29 +77,31 @@ type product struct {
 	group     Group
 }
 
-var products = map[string]product{
-	"artifactregistry": {"Artifact Registry", "artifactregistry", Storage},
-	"bigquery":         {"BigQuery", "bigquery", Storage},
-	"cloudbuild":       {"Cloud Build", "cloudbuild", Other},
-	"cloudfunctionsv2": {"Cloud Functions", "cloudfunctions", Work},
-	"cloudrun":         {"Cloud Run", "run", Work},
-	"cloudrunv2":       {"Cloud Run", "run", Work},
-	"cloudscheduler":   {"Cloud Scheduler", "cloudscheduler", Work},
-	"compute":          {"Compute Engine", "compute", Other},
-	"container":        {"GKE", "container", Work},
-	"dataproc":         {"Dataproc", "dataproc", Work},
-	"dns":              {"Cloud DNS", "dns", Network},
-	"filestore":        {"Filestore", "file", Storage},
-	"kms":              {"Cloud KMS", "cloudkms", Identity},
-	"logging":          {"Cloud Logging", "logging", Other},
-	"monitoring":       {"Cloud Monitoring", "monitoring", Other},
-	"pubsub":           {"Pub/Sub", "pubsub", Other},
-	"secretmanager":    {"Secret Manager", "secretmanager", Identity},
-	"serviceaccount":   {"IAM", "iam", Identity},
-	"sql":              {"Cloud SQL", "sqladmin", Storage},
-	"storage":          {"Cloud Storage", "storage", Storage},
-	"tpu":              {"Cloud TPU", "tpu", Work},
-	"vertex":           {"Vertex AI", "aiplatform", Work},
+func products() map[string]product {
+	return map[string]product{
+		"artifactregistry": {"Artifact Registry", "artifactregistry", Storage},
+		"bigquery":         {"BigQuery", "bigquery", Storage},
+		"cloudbuild":       {"Cloud Build", "cloudbuild", Other},
+		"cloudfunctionsv2": {"Cloud Functions", "cloudfunctions", Work},
+		"cloudrun":         {"Cloud Run", "run", Work},
+		"cloudrunv2":       {"Cloud Run", "run", Work},
+		"cloudscheduler":   {"Cloud Scheduler", "cloudscheduler", Work},
+		"compute":          {"Compute Engine", "compute", Other},
+		"container":        {"GKE", "container", Work},
+		"dataproc":         {"Dataproc", "dataproc", Work},
+		"dns":              {"Cloud DNS", "dns", Network},
+		"filestore":        {"Filestore", "file", Storage},
+		"kms":              {"Cloud KMS", "cloudkms", Identity},
+		"logging":          {"Cloud Logging", "logging", Other},
+		"monitoring":       {"Cloud Monitoring", "monitoring", Other},
+		"pubsub":           {"Pub/Sub", "pubsub", Other},
+		"secretmanager":    {"Secret Manager", "secretmanager", Identity},
+		"serviceaccount":   {"IAM", "iam", Identity},
+		"sql":              {"Cloud SQL", "sqladmin", Storage},
+		"storage":          {"Cloud Storage", "storage", Storage},
+		"tpu":              {"Cloud TPU", "tpu", Work},
+		"vertex":           {"Vertex AI", "aiplatform", Work},
+	}
 }
 
 // splitToken reads gcp:pubsub:Topic, and the longer spellings of other packages.
@@ -113,7 +117,7 @@ func splitToken(token string) (pkg, module, name string) {
 
 func (s *Stop) product() product {
 	if pkg, module, _ := splitToken(s.Type); pkg == "gcp" {
-		return products[module]
+		return products()[module]
 	}
 	return product{}
 }
@@ -126,7 +130,7 @@ func (s *Stop) isGrant() bool {
 
 func (t *Tour) classify(s *Stop) (string, Group) {
 	pkg, _, name := splitToken(s.Type)
-	switch known, isKnown := kinds[s.Type]; {
+	switch known, isKnown := kinds()[s.Type]; {
 	case isKnown:
 		return known.name, known.group
 	case s.isGrant():

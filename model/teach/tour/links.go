@@ -33,17 +33,19 @@ type Link struct {
 const mostUnnamed = 64
 
 // namingFields are the inputs that can name a resource with no reference, and the types that they mean.
-var namingFields = map[string][]string{
-	"network": {gcptype.Network}, "networkUri": {gcptype.Network},
-	"subnetwork": {gcptype.Subnetwork}, "subnetworkUri": {gcptype.Subnetwork},
-	"router": {gcptype.Router}, "cluster": {gcptype.GKECluster},
-	"bucket": {gcptype.Bucket}, "stagingBucket": {gcptype.Bucket}, "tempBucket": {gcptype.Bucket},
-	"serviceAccount": {gcptype.Account}, "serviceAccountEmail": {gcptype.Account}, "serviceAccountId": {gcptype.Account},
-	"email": {gcptype.Account}, "member": {gcptype.Account}, "members": {gcptype.Account},
-	"sourceDisk": {gcptype.Disk}, "source": {gcptype.Disk},
-	"instanceTemplate": {gcptype.Template, gcptype.RegionTemplate},
-	"policyName":       {gcptype.Policy}, "resourcePolicies": {gcptype.Policy}, "workloadPolicy": {gcptype.Policy},
-	"instanceGroupManager": {gcptype.Group, gcptype.RegionGroup},
+func namingFields() map[string][]string {
+	return map[string][]string{
+		"network": {gcptype.Network}, "networkUri": {gcptype.Network},
+		"subnetwork": {gcptype.Subnetwork}, "subnetworkUri": {gcptype.Subnetwork},
+		"router": {gcptype.Router}, "cluster": {gcptype.GKECluster},
+		"bucket": {gcptype.Bucket}, "stagingBucket": {gcptype.Bucket}, "tempBucket": {gcptype.Bucket},
+		"serviceAccount": {gcptype.Account}, "serviceAccountEmail": {gcptype.Account}, "serviceAccountId": {gcptype.Account},
+		"email": {gcptype.Account}, "member": {gcptype.Account}, "members": {gcptype.Account},
+		"sourceDisk": {gcptype.Disk}, "source": {gcptype.Disk},
+		"instanceTemplate": {gcptype.Template, gcptype.RegionTemplate},
+		"policyName":       {gcptype.Policy}, "resourcePolicies": {gcptype.Policy}, "workloadPolicy": {gcptype.Policy},
+		"instanceGroupManager": {gcptype.Group, gcptype.RegionGroup},
+	}
 }
 
 type linker struct {
@@ -128,7 +130,7 @@ func (l *linker) linkNamed(s *Stop) {
 				l.add(s, r, Names, field)
 			}
 		}
-		if tokens := namingFields[name]; tokens != nil {
+		if tokens := namingFields()[name]; tokens != nil {
 			l.add(s, l.stack.Related(s.resource.Inputs().At(path), tokens...), Names, field)
 		}
 		if _, object, inBucket := strings.Cut(node.Text, "gs://"); inBucket && !s.resource.Inputs().At(path).Secret() {

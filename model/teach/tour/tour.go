@@ -113,7 +113,7 @@ func (s *Stop) costLines() []string {
 	case infra.IsLookedUp(s.resource):
 		return []string{"Nothing to this stack, which only reads it."}
 	case s.uncounted:
-		return []string{cmp.Or(kinds[s.Type].billing, "tpuscope has no hourly price for it.") + " It is not in the total."}
+		return []string{cmp.Or(kinds()[s.Type].billing, "tpuscope has no hourly price for it.") + " It is not in the total."}
 	case len(s.items) == 0:
 		return []string{"It has no hourly charge of its own."}
 	}

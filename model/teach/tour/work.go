@@ -12,10 +12,12 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-var capacityTerms = map[catalog.Capacity]string{
-	catalog.Spot:        "It uses Spot capacity, which Google can take back at any time.",
-	catalog.FlexStart:   "With flex-start it waits for room, and then runs for a limited time.",
-	catalog.Reservation: "It draws on a reservation.",
+func capacityTerms() map[catalog.Capacity]string {
+	return map[catalog.Capacity]string{
+		catalog.Spot:        "It uses Spot capacity, which Google can take back at any time.",
+		catalog.FlexStart:   "With flex-start it waits for room, and then runs for a limited time.",
+		catalog.Reservation: "It draws on a reservation.",
+	}
 }
 
 func describeMachines(t *Tour, s *Stop) (purpose, without string) {
@@ -39,7 +41,7 @@ func describeMachines(t *Tour, s *Stop) (purpose, without string) {
 	return sentences(purpose,
 		when(s.Type == gcptype.Queued, "The request waits in line until the zone has room."),
 		when(len(s.needs(gcptype.GKECluster)) > 0, "Its VMs are nodes of "+keys(s.needs(gcptype.GKECluster))+"."),
-		capacityTerms[first.Capacity.Value], t.setting(s)), without
+		capacityTerms()[first.Capacity.Value], t.setting(s)), without
 }
 
 func machinesOf(order *infra.Order) string {

@@ -3,14 +3,14 @@ package logtext
 
 import (
 	"html"
-	"regexp"
 	"sort"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/charmbracelet/x/ansi"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // A Log is a text without colours, escapes, frames and the prefixes of its lines.
@@ -100,21 +100,18 @@ func (l *Log) Locate(ascending []int) (offsets, lines []int) {
 	return offsets, lines
 }
 
+const clock = `\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?`
+
 var (
-	escape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\\+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|[nrt"'/])|%(?:25)*[0-9a-fA-F]{2}|\^\[|<\{%[a-z 0-9]*%\}>`)
-	})
-	openEscape = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:%[0-9A-Fa-f]?|\\u[0-9a-fA-F]{0,3}|[^ \\]\\+)$`)
-	})
-	plainMarks = sync.OnceValue(func() *strings.Replacer {
-		return strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "\u00a0", " ", "\u200b", "", "\ufeff", "", "‑", "-", "–", "-")
-	})
-	stamp = sync.OnceValue(func() *regexp.Regexp {
-		const clock = `\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d| UTC)?`
-		return regexp.MustCompile(`^(?:\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?` + clock + `\]?(?: std(?:out|err) [FP])?|\[ *\d+\.\d+\])`)
-	})
+	escape     = lazy.Pattern(`\\+(?:u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2}|033|[nrt"'/])|%(?:25)*[0-9a-fA-F]{2}|\^\[|<\{%[a-z 0-9]*%\}>`)
+	openEscape = lazy.Pattern(`(?:%[0-9A-Fa-f]?|\\u[0-9a-fA-F]{0,3}|[^ \\]\\+)$`)
+	plainMarks = lazy.Of(newPlainMarks)
+	stamp      = lazy.Pattern(`^(?:\[?(?:\d{4}[-/]\d\d[-/]\d\d[T ])?` + clock + `\]?(?: std(?:out|err) [FP])?|\[ *\d+\.\d+\])`)
 )
+
+func newPlainMarks() *strings.Replacer {
+	return strings.NewReplacer("‘", "'", "’", "'", "“", `"`, "”", `"`, "\u00a0", " ", "\u200b", "", "\ufeff", "", "‑", "-", "–", "-")
+}
 
 // joinSplitEscapes joins the lines between which wrapping cut an escape in two. It also gives the numbers of the lines that went on.
 func joinSplitEscapes(raw string) (string, []int) {
@@ -129,7 +126,7 @@ func joinSplitEscapes(raw string) (string, []int) {
 	for line := range strings.Lines(raw) {
 		number++
 		bare := strings.TrimRight(line, "\r\n")
-		if end := bare[max(0, len(bare)-6):]; strings.ContainsAny(end, `%\`) && openEscape().MatchString(end) {
+		if end := bare[max(0, len(bare)-6):]; strings.ContainsAny(end, `%\`) && openEscape.Get().MatchString(end) {
 			line, split = bare, append(split, number)
 		}
 		joined.WriteString(line)
@@ -139,7 +136,7 @@ func joinSplitEscapes(raw string) (string, []int) {
 
 func decode(line string) string {
 	if strings.ContainsAny(line, `\%^`) {
-		line = escape().ReplaceAllStringFunc(line, unescape)
+		line = escape.Get().ReplaceAllStringFunc(line, unescape)
 	}
 	if strings.Contains(line, "&") {
 		line = html.UnescapeString(line)
@@ -153,7 +150,7 @@ func decode(line string) string {
 	if !strings.ContainsFunc(line, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return line
 	}
-	return plainMarks().Replace(line)
+	return plainMarks.Get().Replace(line)
 }
 
 func unescape(escaped string) string {
@@ -185,7 +182,7 @@ func stampLength(line string) int {
 	if line == "" || line[0] != '[' && !isDigit(line[0]) {
 		return 0
 	}
-	return len(stamp().FindString(line[:min(len(line), 60)]))
+	return len(stamp.Get().FindString(line[:min(len(line), 60)]))
 }
 
 // sharedPrefix measures what a logger put before both lines: the same text but for its numbers, up to a

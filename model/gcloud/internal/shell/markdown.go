@@ -5,7 +5,9 @@ import (
 	"strings"
 )
 
-var shellLanguages = strings.Fields("bash sh shell zsh console shell-session shellscript terminal posix-terminal powershell cmd bat")
+var shellLanguages = []string{
+	"bash", "sh", "shell", "zsh", "console", "shell-session", "shellscript", "terminal", "posix-terminal", "powershell", "cmd", "bat",
+}
 
 // A page follows the fences of Markdown, to tell a guide's commands from what it says about them.
 type page struct {
@@ -44,7 +46,7 @@ func (p *page) keeps(line string) bool {
 	case strings.HasPrefix(line, "--"): // on its own, a flag that the guide talks about
 		return p.started
 	}
-	kept := p.shell || patterns().statement.MatchString(line)
+	kept := p.shell || statementPattern.Get().MatchString(line)
 	p.started = kept && (p.started || strings.Contains(line, "gcloud "))
 	return kept
 }

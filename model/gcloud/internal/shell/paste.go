@@ -1,31 +1,31 @@
 package shell
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // Noncharacters stand for the brackets and spaces of <YOUR ZONE>, which the parser would take for redirections.
 const opening, closing, gap = "\ufdd0", "\ufdd1", "\ufdd2"
 
-var patterns = sync.OnceValue(func() (p struct{ prompt, placeholder, heredoc, prose, lineEnd, colour, command, statement, blank, template, windows *regexp.Regexp }) {
-	const command = `gcloud +(-|\\|((alpha|beta) +)?(compute|container|dataproc|run|config)\b)`
-	p.command = regexp.MustCompile(command)
-	p.statement = regexp.MustCompile(`^((sudo +)?` + command + `|(export +)?[A-Z][A-Z0-9_]*=|export +\w+=|(for|while|if) .*; *(do|then)$|(do|done|then|else|fi)$)`)
-	p.blank = regexp.MustCompile(`^\s*(?:export +(\w+)=\s*|(?:export +)?(\w+)=\s+#.*)$`)
-	p.template = regexp.MustCompile(`^\$?\{\{ *(?:\w+\.)*(\w+) *\}\}`)
-	p.windows = regexp.MustCompile(`^\s*(?:set +|\$env:)([A-Z]\w*) *= *`)
-	p.prompt = regexp.MustCompile(`^\s*(\([^)]*\) )?(([\w.-]+@[\w.-]+[^$#%=]*[$#%]|\[[^\]]*\][$#]|PS [^>]*>|[\w./~:-]*\$|[%>❯])(\s+|$))`)
-	p.placeholder = regexp.MustCompile(`^<[A-Za-z]([\w .,:/@|-]{0,198}[\w.])?>`)
-	p.heredoc = regexp.MustCompile(`^<<-?\s*['"\\]?([\w.-]+)['"]?`)
-	p.prose = regexp.MustCompile("^\\s*(```|~~~|[A-Z][\\w'’]*[:,.]?(\\s|$)|\\d+\\.\\s|[*-]\\s|([^='\"]|\"[^\"]*\")*[a-z]'(s|t|re|ll|ve|d|m)\\b[^']*$)")
-	p.lineEnd = regexp.MustCompile("^(\\\\([ \t]+#.*)?|[`^])[ \t]*$")
-	p.colour = regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]")
-	return p
-})
+const commandStart = `gcloud +(-|\\|((alpha|beta) +)?(compute|container|dataproc|run|config)\b)`
+
+var (
+	commandPattern     = lazy.Pattern(commandStart)
+	statementPattern   = lazy.Pattern(`^((sudo +)?` + commandStart + `|(export +)?[A-Z][A-Z0-9_]*=|export +\w+=|(for|while|if) .*; *(do|then)$|(do|done|then|else|fi)$)`)
+	blankPattern       = lazy.Pattern(`^\s*(?:export +(\w+)=\s*|(?:export +)?(\w+)=\s+#.*)$`)
+	templatePattern    = lazy.Pattern(`^\$?\{\{ *(?:\w+\.)*(\w+) *\}\}`)
+	windowsPattern     = lazy.Pattern(`^\s*(?:set +|\$env:)([A-Z]\w*) *= *`)
+	promptPattern      = lazy.Pattern(`^\s*(\([^)]*\) )?(([\w.-]+@[\w.-]+[^$#%=]*[$#%]|\[[^\]]*\][$#]|PS [^>]*>|[\w./~:-]*\$|[%>❯])(\s+|$))`)
+	placeholderPattern = lazy.Pattern(`^<[A-Za-z]([\w .,:/@|-]{0,198}[\w.])?>`)
+	heredocPattern     = lazy.Pattern(`^<<-?\s*['"\\]?([\w.-]+)['"]?`)
+	prosePattern       = lazy.Pattern("^\\s*(```|~~~|[A-Z][\\w'’]*[:,.]?(\\s|$)|\\d+\\.\\s|[*-]\\s|([^='\"]|\"[^\"]*\")*[a-z]'(s|t|re|ll|ve|d|m)\\b[^']*$)")
+	lineEndPattern     = lazy.Pattern("^(\\\\([ \t]+#.*)?|[`^])[ \t]*$")
+	colourPattern      = lazy.Pattern("\x1b\\[[0-9;?]*[A-Za-z]")
+)
 
 // A cleaner turns text as people copy it into shell, line for line. It leaves quoted text and here-documents alone.
 type cleaner struct {
@@ -92,23 +92,23 @@ func (c *cleaner) line(line, next string) string {
 		}
 	}
 	if !inside {
-		line = patterns().colour.ReplaceAllString(line, "")
+		line = colourPattern.Get().ReplaceAllString(line, "")
 	}
 	if !inside && !c.continued {
-		prompt := patterns().prompt.FindString(line)
+		prompt := promptPattern.Get().FindString(line)
 		line, c.prompted = line[len(prompt):], prompt != ""
 		if bare := strings.TrimSpace(line); strings.HasPrefix(bare, "!gcloud ") { // a notebook's cell
 			line = bare[1:]
 		} else if code := strings.Trim(bare, "`"); strings.HasPrefix(code, "gcloud ") && bare[0] == '`' && bare[len(bare)-1] == '`' && !strings.Contains(code, "`") {
 			line = code
-		} else if patterns().prose.MatchString(line) && !patterns().command.MatchString(line) {
+		} else if prosePattern.Get().MatchString(line) && !commandPattern.Get().MatchString(line) {
 			return ""
 		}
-		line = patterns().windows.ReplaceAllString(line, "$1=")
+		line = windowsPattern.Get().ReplaceAllString(line, "$1=")
 		if c.page != nil && !c.page.keeps(line) {
 			return ""
 		}
-		if blank := patterns().blank.FindStringSubmatch(line); blank != nil { // the guide leaves it to be filled in
+		if blank := blankPattern.Get().FindStringSubmatch(line); blank != nil { // the guide leaves it to be filled in
 			return "unset " + blank[1] + blank[2]
 		}
 	}
@@ -124,7 +124,7 @@ func (c *cleaner) scan(line, next string) string {
 		text := rest[:size]
 		wordStart := out.Len() == 0 || strings.ContainsAny(out.String()[out.Len()-1:], " \t")
 		switch {
-		case c.quote == 0 && strings.ContainsRune("\\`^", char) && patterns().lineEnd.MatchString(rest) &&
+		case c.quote == 0 && strings.ContainsRune("\\`^", char) && lineEndPattern.Get().MatchString(rest) &&
 			(char == '\\' || wordStart && strings.HasPrefix(next, "--")):
 			// A stray backslash before the next command does not make that an argument.
 			if c.continued = !strings.HasPrefix(strings.TrimPrefix(next, "$ "), "gcloud ") || !strings.Contains(line, "--") || endsInOperator(out.String()); c.continued {
@@ -133,11 +133,11 @@ func (c *cleaner) scan(line, next string) string {
 			return out.String()
 		case c.quote == 0 && wordStart && char == '\\' && isFlattened(rest):
 			text = ""
-		case c.quote == 0 && (char == '$' || char == '{') && patterns().template.MatchString(rest):
-			found := patterns().template.FindStringSubmatch(rest)
+		case c.quote == 0 && (char == '$' || char == '{') && templatePattern.Get().MatchString(rest):
+			found := templatePattern.Get().FindStringSubmatch(rest)
 			text, size = opening+found[1]+closing, len(found[0])
-		case c.quote == '"' && char == '$' && patterns().template.MatchString(rest):
-			found := patterns().template.FindStringSubmatch(rest)
+		case c.quote == '"' && char == '$' && templatePattern.Get().MatchString(rest):
+			found := templatePattern.Get().FindStringSubmatch(rest)
 			text, size = `"`+opening+found[1]+closing+`"`, len(found[0])
 		case (c.quote == 0 || c.quote == '"') && strings.HasPrefix(rest, "$env:"):
 			text, size = "$", len("$env:")
@@ -206,11 +206,11 @@ func (c *cleaner) angle(rest string) (text string, size int) {
 	if strings.HasPrefix(rest, "<<<") {
 		return "<<<", 3
 	}
-	if found := patterns().heredoc.FindStringSubmatch(rest); found != nil && c.quote == 0 && !unicode.IsDigit(rune(found[1][0])) {
+	if found := heredocPattern.Get().FindStringSubmatch(rest); found != nil && c.quote == 0 && !unicode.IsDigit(rune(found[1][0])) {
 		c.heredoc = found[1]
 		return found[0], len(found[0])
 	}
-	if found := patterns().placeholder.FindString(rest); found != "" && c.quote == 0 {
+	if found := placeholderPattern.Get().FindString(rest); found != "" && c.quote == 0 {
 		return opening + strings.NewReplacer(" ", gap, "|", gap).Replace(found[1:len(found)-1]) + closing, len(found)
 	}
 	return "<", 1

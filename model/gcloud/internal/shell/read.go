@@ -124,7 +124,7 @@ func (w *walker) needs(line, after string) bool {
 		strings.Contains(after, "$"+word) || strings.Contains(after, "${"+word)) {
 		return true
 	}
-	return patterns().command.MatchString(line) || len(word) > 2 && strings.HasPrefix(word, "--") && word[2] >= 'a' && word[2] <= 'z'
+	return commandPattern.Get().MatchString(line) || len(word) > 2 && strings.HasPrefix(word, "--") && word[2] >= 'a' && word[2] <= 'z'
 }
 
 // parse walks the statements of w.source, and says how many of its lines they took.

@@ -20,7 +20,8 @@ import (
 	"embed"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/tpuscope/tpuscope/model/lazy"
 )
 
 // A Track is a release track of gcloud. Each has the flags of those before it.
@@ -103,7 +104,9 @@ type contents struct {
 	offers   map[string]string
 }
 
-var load = sync.OnceValue(func() contents {
+var load = lazy.Of(readContents)
+
+func readContents() contents {
 	all := contents{offers: map[string]string{}}
 	for _, name := range []string{"common", "tpu", "pool", "machine", "group", "dataproc", "service"} {
 		data, err := files.ReadFile("data/" + name + ".txt")
@@ -113,16 +116,16 @@ var load = sync.OnceValue(func() contents {
 		all.read(string(data))
 	}
 	return all
-})
+}
 
 // Commands lists them all. They are shared: do not change them.
-func Commands() []*Command { return load().commands }
+func Commands() []*Command { return load.Get().commands }
 
 // Find is the command with an ID.
-func Find(id string) *Command { return load().find(id) }
+func Find(id string) *Command { return load.Get().find(id) }
 
 // Offer is the advice of that name, or "".
-func Offer(name string) string { return load().offers[name] }
+func Offer(name string) string { return load.Get().offers[name] }
 
 func (c contents) find(id string) *Command {
 	return c.commands[slices.IndexFunc(c.commands, func(command *Command) bool { return command.ID == id })]
