@@ -177,7 +177,7 @@ func TestEveryInputCanBeFound(t *testing.T) {
 	}
 }
 
-// BenchmarkFormKeystroke is one key in a text field: the edit, the preview, the frame and, in the small program, the check.
+// BenchmarkFormKeystroke is one key in a text field: the edit, the check, the price, the preview and the frame.
 func BenchmarkFormKeystroke(b *testing.B) {
 	for _, count := range []int{10, 100} {
 		b.Run(fmt.Sprint(count, " resources"), func(b *testing.B) {

@@ -38,7 +38,7 @@ func largeProgram(t testing.TB, count int) string {
 func TestALargeProgramIsCheckedWhenTypingPauses(t *testing.T) {
 	t.Parallel()
 	w := newWorld()
-	d := find(w.open(t, largeProgram(t, 45)), "cidrBlock")
+	d := find(w.open(t, largeProgram(t, 101)), "cidrBlock")
 	w.app.Update(tea.KeyPressMsg{Code: 'x', Text: "x"}) // its pause never comes
 	d.Sees(`cidr_block="x"`, "no problems").Press("y").Sees(`cidr_block="xy"`).Lacks("no problems")
 	d.Press("ctrl+u").Sees("no problems")
@@ -107,6 +107,12 @@ func BenchmarkKeysOfALargeProgram(b *testing.B) {
 			timeKeys(b, set(d, "acceleratorType", "v6e-32"), strings.Fields(keys))
 		})
 	}
+}
+
+// BenchmarkTypingInALargeStack is the most that is checked at each key: 100 resources, of which 80 are slices.
+func BenchmarkTypingInALargeStack(b *testing.B) {
+	d := newWorld().open(b, largeProgram(b, 100)).Send(tea.WindowSizeMsg{Width: 200, Height: 50})
+	timeKeys(b, find(d, "description").Type("a"), []string{"x", "backspace"})
 }
 
 // timeKeys reports the mean time of the slowest key.

@@ -10,7 +10,7 @@ import (
 
 // Checking a program with more resources or text than this can outlast a frame, so it then waits for a pause in the typing.
 const (
-	mostCheckedPerKey    = 40
+	mostCheckedPerKey    = 100
 	longestCheckedPerKey = 128 << 10
 	typingPause          = 120 * time.Millisecond
 )
