@@ -93,7 +93,7 @@ func (d *Document) Setting(name string) (Setting, bool) {
 // config.NAME, and Setting tells the true place.
 func (d *Document) ConfigValue(name string) Value {
 	section, _ := d.Section("config")
-	v := Value{start: &start{d, section.Key(name)}, meaning: d.configMeaning(name)}
+	v := Value{start: &start{doc: d, base: section.Key(name)}, meaning: d.configMeaning(name)}
 	if setting := v.meaning.setting; setting != nil && setting.ValueIn == d {
 		v.start.base, v.written = setting.ValueAt, setting.Default
 	}

@@ -150,7 +150,7 @@ type Resource struct {
 	section string
 	doc     *Document
 
-	inputs, options atomic.Pointer[part]
+	inputs atomic.Pointer[start]
 }
 
 // Document is the program that declares the resource.
@@ -181,22 +181,18 @@ func (r *Resource) InputPath(input Path) Path {
 }
 
 // Inputs is the whole of properties.
-func (r *Resource) Inputs() Value { return r.partValue("properties", &r.inputs) }
-
-func (r *Resource) partValue(name string, kept *atomic.Pointer[part]) Value {
-	p := kept.Load()
-	if p == nil {
-		path, node := r.Part(name)
-		p = &part{start{r.doc, path}, node}
-		kept.Store(p)
+func (r *Resource) Inputs() Value {
+	from := r.inputs.Load()
+	if from == nil {
+		from = r.startAt("properties")
+		r.inputs.Store(from)
 	}
-	return Value{start: &p.start, written: p.node, meaning: r.doc.resolver.meaningOf(p.node)}
+	return from.value()
 }
 
-// A part is a resource's properties or options, found once.
-type part struct {
-	start start
-	node  *Node
+func (r *Resource) startAt(part string) *start {
+	key, node := r.Node.Keyword(part)
+	return &start{doc: r.doc, node: node, owner: r, part: key}
 }
 
 // Input is the value at a path below properties, such as "dataDisks[0].mode".
@@ -212,7 +208,7 @@ func (r *Resource) HasOption(name string) bool {
 
 // Option is the value at a path below options, such as "customTimeouts.create".
 func (r *Resource) Option(path string) Value {
-	value, steps := r.partValue("options", &r.options), sourcePath(path)
+	value, steps := r.startAt("options").value(), sourcePath(path)
 	if len(steps) == 1 {
 		if key, _ := value.meaning.node.Keyword(steps[0].Key); key == steps[0].Key {
 			return value.Get(path)

@@ -19,12 +19,19 @@ type Value struct {
 
 // A start is where the paths of some values begin. They share it, since every rule copies a Value many times.
 type start struct {
-	doc  *Document
-	base Path // from the root
+	doc   *Document
+	node  *Node
+	base  Path // from the root, unless there is an owner
+	owner *Resource
+	part  string // the owner's key
+}
+
+func (s *start) value() Value {
+	return Value{start: s, written: s.node, meaning: s.doc.resolver.meaningOf(s.node)}
 }
 
 func (d *Document) value(base Path, node *Node) Value {
-	return Value{start: &start{d, base}, written: node, meaning: d.resolver.meaningOf(node)}
+	return (&start{doc: d, node: node, base: base}).value()
 }
 
 // Value is the value at a path from the root, such as a variable or a lookup's arguments.
@@ -138,10 +145,14 @@ func (v Value) Path() Path { return v.path }
 
 // Absolute leads to the value from the root, as edits need.
 func (v Value) Absolute() Path {
-	if v.start == nil {
+	switch from := v.start; {
+	case from == nil:
 		return slices.Clone(v.path)
+	case from.owner == nil:
+		return from.base.Join(v.path)
+	default:
+		return slices.Concat(Path{{Key: from.owner.section}, {Key: from.owner.Key}, {Key: from.part}}, v.path)
 	}
-	return v.start.base.Join(v.path)
 }
 
 // Node is what is written at this place. It is nil for an absent value, and for
