@@ -66,6 +66,20 @@ func TestAFileAsPeopleSaveItGivesTheSameResults(t *testing.T) {
 	}
 }
 
+func TestTextOnlyChangesNoText(t *testing.T) {
+	for _, path := range must(filepath.Glob("../testdata/cases/*.yaml")) {
+		doc := must(model.Parse(path, must(os.ReadFile(path)))).Doc
+		for _, options := range []export.Options{{Language: export.Python}, {Language: export.Kotlin}, {Language: export.YAML}, {Language: export.YAML, Snippet: true}} {
+			labelled, err := export.Program(doc, options)
+			options.TextOnly = true
+			plain, plainErr := export.Program(doc, options)
+			if fmt.Sprint(err) != fmt.Sprint(plainErr) || err == nil && plain.Text != labelled.Text {
+				t.Errorf("%s differs as %+v", path, options)
+			}
+		}
+	}
+}
+
 func TestTextFromAWebPageGetsItsCause(t *testing.T) {
 	for text, want := range map[string]string{
 		"```yaml\nname: a\n```\n":       "a.yaml:1:1: this line is a Markdown code fence",

@@ -64,13 +64,12 @@ func (flags *checkFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	run := &checkRun{cmd: cmd, flags: flags, options: options}
-	run.checkAll(args)
-	out := cmd.OutOrStdout()
+	run := &checkRun{cmd: cmd, flags: flags, options: options, out: cmd.OutOrStdout()}
 	if readsInput && flags.fixes.fix {
-		out = cmd.ErrOrStderr() // standard output holds the program
+		run.out = cmd.ErrOrStderr() // standard output holds the program
 	}
-	if err := flags.print(out, run); err != nil {
+	run.checkAll(args)
+	if err := flags.print(run.out, run); err != nil {
 		return err
 	}
 	for _, skipped := range run.skipped {
@@ -93,7 +92,7 @@ func (flags *checkFlags) print(out io.Writer, run *checkRun) error {
 	case flags.format == "json":
 		return writeJSON(out, findingsJSON(run.results, flags.shows))
 	}
-	return printFindings(out, run.results, flags.shows, isTerminal(out))
+	return printFindings(out, run.results, flags.shows)
 }
 
 func (flags *checkFlags) shows(finding check.Finding) bool {
@@ -109,7 +108,7 @@ func (flags *checkFlags) summarize(cmd *cobra.Command, results []checked) {
 		for _, finding := range result.findings {
 			if finding.Rule == check.NotChecked && !flags.notes {
 				if omissions++; omissions <= mostOmissions {
-					tell(cmd, "%s:%d:%d: %s", cmp.Or(finding.File, result.file.Path), finding.Line, finding.Column, finding.Message)
+					tell(cmd, "%s:%d:%d: %s", cmp.Or(finding.File, result.path), finding.Line, finding.Column, finding.Message)
 				}
 				continue
 			}
@@ -133,7 +132,7 @@ func (flags *checkFlags) summarize(cmd *cobra.Command, results []checked) {
 func teamFiles(results []checked) []string {
 	var paths []string
 	for _, result := range results {
-		if team := result.file.Team; team != nil && !slices.Contains(paths, team.Path) {
+		if team := result.team; team != nil && !slices.Contains(paths, team.Path) {
 			paths = append(paths, team.Path)
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -38,8 +39,10 @@ func (flags *fixFlags) apply(cmd *cobra.Command, file *model.File, options check
 	if !flags.fix {
 		return nil
 	}
-	doc, applied := fix.All(file.Doc, fix.Options{Options: options, Rules: rules.All(), Unsafe: flags.unsafe})
-	var err error
+	doc, applied, err := fix.All(file.Doc, fix.Options{Options: options, Rules: rules.All(), Unsafe: flags.unsafe})
+	if err != nil {
+		return fmt.Errorf("%s is left as it was: %w; split it, and fix the parts", file.Path, err)
+	}
 	if toOutput {
 		_, err = cmd.OutOrStdout().Write(doc.Bytes())
 	} else if len(applied) > 0 {

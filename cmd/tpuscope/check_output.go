@@ -16,21 +16,17 @@ import (
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
-func printFindings(out io.Writer, results []checked, shows func(check.Finding) bool, withSource bool) error {
+func printFindings(out io.Writer, results []checked, shows func(check.Finding) bool) error {
 	buffer := bufio.NewWriter(out)
 	for _, result := range results {
 		var cursor lineCursor
-		var excerpt func(check.Finding) string
-		if withSource {
-			excerpt = result.file.Excerpts()
-		}
 		for _, finding := range result.findings {
 			if !shows(finding) {
 				continue
 			}
-			fmt.Fprintln(buffer, words.SafeLines(findingLine(result.file.Path, finding)))
-			if withSource {
-				line := excerpt(finding)
+			fmt.Fprintln(buffer, words.SafeLines(findingLine(result.path, finding)))
+			if result.excerpt != nil {
+				line := result.excerpt(finding)
 				fmt.Fprint(buffer, sourceWithCaret(line, finding.Line, cursor.offsetOf(line, finding)))
 			}
 		}
@@ -103,7 +99,7 @@ func findingsJSON(results []checked, shows func(check.Finding) bool) []findingJS
 				continue
 			}
 			rule, _ := rules.Find(f.Rule)
-			row := findingJSON{cmp.Or(f.File, result.file.Path), f.Line, f.Column, f.Resource, f.Path, f.Rule, f.Severity.String(), f.Message, "", fixJSON{}, rule.Source}
+			row := findingJSON{cmp.Or(f.File, result.path), f.Line, f.Column, f.Resource, f.Path, f.Rule, f.Severity.String(), f.Message, "", fixJSON{}, rule.Source}
 			if f.Fix != nil {
 				row.Fix, row.fixJSON = f.Fix.Label, describeFix(result.verdicts[i])
 			}
@@ -122,7 +118,7 @@ func printAnnotations(out io.Writer, run *checkRun, shows func(check.Finding) bo
 	for _, result := range run.results {
 		for _, f := range result.findings {
 			if shows(f) || f.Rule == check.NotChecked {
-				path := words.Safe(filepath.ToSlash(filepath.Clean(cmp.Or(f.File, result.file.Path))))
+				path := words.Safe(filepath.ToSlash(filepath.Clean(cmp.Or(f.File, result.path))))
 				fmt.Fprintf(buffer, "::%s file=%s,line=%d,col=%d,title=%s::%s\n", levels[f.Severity], property.Replace(path), f.Line, f.Column, f.Rule, message.Replace(f.Message))
 			}
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 	"github.com/tpuscope/tpuscope/model"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/check/fix"
+	"github.com/tpuscope/tpuscope/model/team"
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
@@ -19,6 +21,7 @@ type checkRun struct {
 	cmd     *cobra.Command
 	flags   *checkFlags
 	options check.Options
+	out     io.Writer // for the findings
 
 	results  []checked
 	skipped  []error // in a folder that had something else to check
@@ -26,10 +29,13 @@ type checkRun struct {
 	seen     map[string]error // by real path, why a program could not be checked
 }
 
-// A checked is one file with all its findings, notes included.
+// A checked is one file with all its findings, notes included. It lets go of the program, which takes far more memory.
 type checked struct {
-	file     *model.File
+	path     string
+	team     *team.File
 	findings []check.Finding
+	// excerpt gives a finding's line, for a terminal only.
+	excerpt func(check.Finding) string
 	// verdicts go with the findings, for JSON only.
 	verdicts []fix.Verdict
 }
@@ -107,7 +113,12 @@ func (run *checkRun) checkFile(file *model.File, isInput bool) error {
 	}
 	// A warning may say why there is nothing, as that on a misspelt section does.
 	if nothing == nil || slices.ContainsFunc(findings, func(f check.Finding) bool { return f.Severity == check.Warning }) {
-		run.results = append(run.results, checked{file, findings, run.flags.fixes.assess(file.Doc, options, findings, run.flags.format == "json")})
+		result := checked{path: file.Path, team: file.Team, findings: findings}
+		if run.flags.format == "text" && isTerminal(run.out) {
+			result.excerpt = file.Excerpts()
+		}
+		result.verdicts = run.flags.fixes.assess(file.Doc, options, findings, run.flags.format == "json")
+		run.results = append(run.results, result)
 	}
 	return nothing
 }

@@ -26,7 +26,7 @@ func findingsSARIF(checks *checkRun, shows func(check.Finding) bool) *sarif.Repo
 		for _, f := range result.findings {
 			region := sarif.NewRegion().WithStartLine(max(f.Line, 1)).WithStartColumn(max(f.Column, 1))
 			location := sarif.NewLocationWithPhysicalLocation(
-				sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(cmp.Or(f.File, result.file.Path)))).WithRegion(region))
+				sarif.NewPhysicalLocation().WithArtifactLocation(sarif.NewSimpleArtifactLocation(fileURI(cmp.Or(f.File, result.path)))).WithRegion(region))
 			switch {
 			case shows(f):
 				describeRule(run, f.Rule)

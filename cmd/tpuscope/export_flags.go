@@ -59,7 +59,7 @@ func (flags *exportFlags) options(cmd *cobra.Command) (options model.ExportOptio
 		return options, err
 	}
 	options.Style, options.SDK = export.Style(strings.ToLower(strings.TrimSpace(flags.style))), options.Check.SDK
-	options.Snippet, options.Force, options.Project = flags.snippet, flags.force, flags.out != ""
+	options.Snippet, options.Force, options.Project, options.TextOnly = flags.snippet, flags.force, flags.out != "", true
 	return options, options.Validate()
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	Snippet bool
 	// Partial leaves out what needs a provider that has no schema here, and names it. Otherwise that is refused.
 	Partial bool
+	// TextOnly says that Result.Lines will not be read. They take eight times the memory of the text.
+	TextOnly bool
 }
 
 // A Result is an exported program.

@@ -35,7 +35,7 @@ func printKotlin(chosen *selection, options Options) (*Result, error) {
 		return nil, err
 	}
 	k := &kotlin{plan: lowered, dsl: options.Style == DSL, imports: map[string]string{}, imported: map[string]bool{}}
-	body, depth := &page{limit: kotlinWidth}, 2
+	body, depth := lowered.newBody(kotlinWidth, options), 2
 	if options.Snippet {
 		depth = 0
 	}

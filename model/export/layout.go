@@ -133,6 +133,13 @@ type page struct {
 	column int
 	margin int // owed to the next token, so that a blank line stays empty
 	limit  int
+
+	textOnly bool // keeps no tokens
+}
+
+// newBody keeps its tokens if there are comments to place by them.
+func (p *plan) newBody(limit int, options Options) *page {
+	return &page{limit: limit, textOnly: options.TextOnly && len(p.comments) == 0}
 }
 
 func (p *page) add(text string, kind Kind, path program.Path) {
@@ -143,14 +150,17 @@ func (p *page) add(text string, kind Kind, path program.Path) {
 		p.margin = 0
 		p.add(strings.Repeat(indentation, margin), Plain, path)
 	}
-	p.text.WriteString(text)
-	p.tokens = append(p.tokens, Token{text, kind, path})
+	if p.text.WriteString(text); !p.textOnly {
+		p.tokens = append(p.tokens, Token{text, kind, path})
+	}
 }
 
 func (p *page) endLine(ending string) {
+	if p.text.WriteString(ending); p.textOnly {
+		return
+	}
 	count := len(p.tokens)
 	p.lines, p.tokens = append(p.lines, p.tokens[:count:count]), p.tokens[count:]
-	p.text.WriteString(ending)
 	if cap(p.tokens) < 16 {
 		p.tokens = make([]Token, 0, min(64+4*len(p.lines), 4096))
 	}

@@ -39,7 +39,7 @@ func printPython(chosen *selection, options Options) (*Result, error) {
 		return nil, err
 	}
 	p := &python{plan: lowered, style: options.Style, imports: map[string]bool{}}
-	body := &page{limit: pythonWidth}
+	body := lowered.newBody(pythonWidth, options)
 	writeStatements(body, 0, lowered, sequence(word(Name, "config"), plain(" = pulumi.Config()")), p.statement, p.output)
 	result := body.withComments(p.comments, Python).precededBy(p.head())
 	result.Style, result.SDK, result.Notes, result.needsRandom = p.style, p.sdk, p.notes, p.usesRandom

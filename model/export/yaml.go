@@ -20,12 +20,15 @@ func printYAML(chosen *selection, options Options, asked schema.Target) (*Result
 	if err != nil {
 		return nil, &Error{Line: 1, Column: 1, Message: err.Error()}
 	}
-	result := tokenize(doc)
+	result := &Result{Text: doc.Text()}
+	if !options.TextOnly {
+		result = tokenize(doc)
+	}
 	result.SDK = options.SDK
 	if options.Snippet {
-		if len(result.Lines) > 0 && strings.HasPrefix(strings.ToLower(result.Text), "resources:") {
+		if strings.HasPrefix(strings.ToLower(result.Text), "resources:") {
 			_, result.Text, _ = strings.Cut(result.Text, "\n")
-			result.Lines = result.Lines[1:]
+			result.Lines = result.Lines[min(1, len(result.Lines)):]
 		}
 		if others := doc.Root().Keys(); len(others) > 1 {
 			result.Notes = append(result.Notes, "the snippet ends with "+strings.Join(others[1:], " and ")+

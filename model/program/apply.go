@@ -8,9 +8,21 @@ import (
 	"strings"
 )
 
+// ErrTooLarge refuses edits whose result could not be opened again.
+var ErrTooLarge = errors.New("the change would take the program past the limit on its size")
+
 // Apply makes the edits in order and returns the new document. Each result is
 // parsed and compared with the intended tree, so an edit is exact or refused.
 func (d *Document) Apply(edits ...Edit) (*Document, error) {
+	next, err := d.apply(edits)
+	if err == nil && (len(next.Text()) > MaxSize || next.hasBOM && len(next.Text())+len(byteOrderMark) > MaxSize) {
+		return nil, ErrTooLarge
+	}
+	return next, err
+}
+
+// apply lets the text pass the limit, since a later edit may shorten it again.
+func (d *Document) apply(edits []Edit) (*Document, error) {
 	edits, err := joinSplices(d.root, edits)
 	if err != nil {
 		return nil, err
@@ -22,6 +34,9 @@ func (d *Document) Apply(edits ...Edit) (*Document, error) {
 		}
 		next := d.patched(b, d.layout())
 		if next == nil {
+			if changed(d.root, b.changes).size() > maxValues {
+				return nil, ErrTooLarge
+			}
 			if next, err = d.applyInHalves(pick(edits, b.edits)); err != nil {
 				return nil, err
 			}
@@ -79,11 +94,11 @@ func (d *Document) applyInHalves(edits []Edit) (*Document, error) {
 	if len(edits) == 1 {
 		return d.applyAwkward(edits[0])
 	}
-	half, err := d.Apply(edits[:len(edits)/2]...)
+	half, err := d.apply(edits[:len(edits)/2])
 	if err != nil {
 		return nil, err
 	}
-	return half.Apply(edits[len(edits)/2:]...)
+	return half.apply(edits[len(edits)/2:])
 }
 
 // patched is the document after the batch, or nil if patching did not give the intended tree.
@@ -93,7 +108,7 @@ func (d *Document) patched(b *batch, style layout) *Document {
 	}
 	patches := b.patches(patcher{d.source, style})
 	text, ok := withPatches(d.Text(), patches)
-	if !ok || len(text) > MaxSize {
+	if !ok {
 		return nil
 	}
 	next, err := parseText(text)

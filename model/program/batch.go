@@ -33,6 +33,7 @@ func nextBatch(root *Node, edits []Edit) (*batch, error) {
 			b.take(i, edit, c, scopes)
 		}
 	}
+	b.taken, b.waiting = pathTree{}, pathTree{} // they can be as large as the program's own tree
 	return b, nil
 }
 

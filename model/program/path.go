@@ -98,12 +98,10 @@ func readSubscript(text string) (Step, string, error) {
 }
 
 // Key is the path of a map entry below p.
-func (p Path) Key(key string) Path { return append(slices.Clip(p), Step{Key: key}) }
+func (p Path) Key(key string) Path { return p.Join(Path{{Key: key}}) }
 
 // Index is the path of a list item below p.
-func (p Path) Index(index int) Path {
-	return append(slices.Clip(p), Step{Index: index, IsIndex: true})
-}
+func (p Path) Index(index int) Path { return p.Join(Path{{Index: index, IsIndex: true}}) }
 
 // Join is the path of rest below p.
 func (p Path) Join(rest Path) Path { return slices.Concat(p, rest) }

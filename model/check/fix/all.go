@@ -2,6 +2,7 @@ package fix
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/tpuscope/tpuscope/model/check"
@@ -23,7 +24,8 @@ type Applied struct {
 }
 
 // All applies the fixes of errors and warnings until none that it may apply is left.
-func All(doc *program.Document, options Options) (*program.Document, []Applied) {
+// Its only error is program.ErrTooLarge, and it then applies none.
+func All(doc *program.Document, options Options) (*program.Document, []Applied, error) {
 	// Trying each fix once ends the loop even if two undo each other, and the limit does if thousands contest one place.
 	const mostRounds = 100
 	options.EveryFinding = true
@@ -38,13 +40,16 @@ func All(doc *program.Document, options Options) (*program.Document, []Applied) 
 		if options.Unsafe {
 			verdicts = Assess(doc, options.Options, round)
 		}
-		var made []int
-		doc, made = apply(doc, round, indexes(len(round)))
+		next, made, err := apply(doc, round, indexes(len(round)))
+		if err != nil {
+			return nil, nil, err
+		}
+		doc, applied = next, slices.Grow(applied, len(made))
 		for _, i := range made {
 			applied = append(applied, Applied{round[i], verdicts[i]})
 		}
 	}
-	return doc, applied
+	return doc, applied, nil
 }
 
 type attempt struct{ rule, place, label string }
@@ -86,23 +91,26 @@ func nextRound(doc *program.Document, options Options, tried map[attempt]bool) [
 }
 
 // apply makes those of some fixes that can be made, and finds the others by halving.
-func apply(doc *program.Document, findings []check.Finding, chosen []int) (*program.Document, []int) {
-	if next, err := doc.Apply(editsOf(findings, chosen)...); err == nil {
-		return next, chosen
+func apply(doc *program.Document, findings []check.Finding, chosen []int) (*program.Document, []int, error) {
+	if next, err := doc.Apply(editsOf(findings, chosen)...); err == nil || errors.Is(err, program.ErrTooLarge) {
+		return next, chosen, err
 	}
 	if len(chosen) == 1 {
-		return doc, nil
+		return doc, nil, nil
 	}
 	// The later half goes first, so that list items keep their indexes for the earlier.
-	middle, later := apply(doc, findings, chosen[len(chosen)/2:])
+	middle, later, err := apply(doc, findings, chosen[len(chosen)/2:])
+	if err != nil {
+		return nil, nil, err
+	}
 	// A splice counts bytes in the text that it was made for.
 	earlier := slices.DeleteFunc(slices.Clone(chosen[:len(chosen)/2]), func(i int) bool {
 		return slices.ContainsFunc(distinctPlaces(findings[i].Fix.Edits), func(edit program.Edit) bool {
 			return edit.Splices() && !doc.Root().At(edit.Path()).Equal(middle.Root().At(edit.Path()))
 		})
 	})
-	next, earlier := apply(middle, findings, earlier)
-	return next, slices.Concat(earlier, later)
+	next, earlier, err := apply(middle, findings, earlier)
+	return next, slices.Concat(earlier, later), err
 }
 
 func indexes(n int) []int {

@@ -14,7 +14,11 @@ import (
 )
 
 func fixAll(doc *program.Document, options check.Options, unsafe bool) (*program.Document, []fix.Applied) {
-	return fix.All(doc, fix.Options{Rules: All(), Unsafe: unsafe, Options: options})
+	fixed, applied, err := fix.All(doc, fix.Options{Rules: All(), Unsafe: unsafe, Options: options})
+	if err != nil {
+		panic(err)
+	}
+	return fixed, applied
 }
 
 // TestNoFixHurtsUnasked really applies each fix of every example and case, alone, and reviews the result.

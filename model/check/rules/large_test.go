@@ -1,12 +1,14 @@
 package rules
 
 import (
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tpuscope/tpuscope/model/check"
+	"github.com/tpuscope/tpuscope/model/check/fix"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
@@ -36,6 +38,15 @@ func BenchmarkLargestProgram(b *testing.B) {
 				runtime.KeepAlive(findings)
 			}
 		})
+	}
+}
+
+func TestFixesThatPassTheSizeLimitAreRefusedTogether(t *testing.T) {
+	t.Parallel()
+	text := shapes["moves"](300)
+	doc := parse(t, text+"#"+strings.Repeat("-", program.MaxSize-len(text)-100)+"\n")
+	if _, _, err := fix.All(doc, fix.Options{Rules: All(), Unsafe: true}); !errors.Is(err, program.ErrTooLarge) {
+		t.Errorf("got %v", err)
 	}
 }
 
