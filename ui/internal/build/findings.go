@@ -13,6 +13,7 @@ import (
 	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/check/fix"
+	"github.com/tpuscope/tpuscope/model/check/rules"
 	"github.com/tpuscope/tpuscope/model/cost"
 	modelform "github.com/tpuscope/tpuscope/model/form"
 	"github.com/tpuscope/tpuscope/model/program"
@@ -102,6 +103,8 @@ func (s *Screen) findingActions() []screen.Action {
 	return []screen.Action{
 		{Keys: []string{"f"}, Label: "fix", Help: "Apply the fix of the finding that is shown",
 			Disabled: screen.Unless(finding.Fix != nil, "No finding with a clear fix is shown."), Run: screen.Do(func() { s.fix(finding) })},
+		{Keys: []string{"A"}, Help: "Apply every safe fix, as check --fix does",
+			Disabled: screen.Unless(slices.ContainsFunc(s.checked().findings, hasFix), "No error or warning has a fix."), Run: screen.Do(s.fixAll)},
 		{Keys: []string{"!"}, Help: "List every finding, notes too, and go to one",
 			Disabled: cmp.Or(screen.Unless(!s.hidesFindings(), "Findings are hidden until you ask for a hint."),
 				screen.Unless(len(s.checked().findings) > 0, "The checker has nothing to say about this program.")), Run: screen.Do(s.listFindings)},
@@ -126,6 +129,17 @@ func (s *Screen) fix(finding check.Finding) {
 	}
 	picker.Ask(s, "Unsafe fix", words.Safe("The fix is: "+finding.Fix.Label+". It "+effect.Consequence+"."),
 		screen.Action{Keys: []string{"y"}, Label: "apply", Help: "Apply it", Run: screen.Do(apply)})
+}
+
+func hasFix(finding check.Finding) bool { return finding.Fix != nil && finding.Severity > check.Note }
+
+func (s *Screen) fixAll() {
+	doc, applied, err := fix.All(s.Doc(), fix.Options{Options: s.Options(), Rules: rules.All()})
+	if err == nil && len(applied) == 0 {
+		s.Say("None of the fixes is safe. Press ! to go to a finding, and f to see what its fix would do.")
+	} else if s.Commit(modelform.Result{Doc: doc}, err) {
+		s.Say("Applied " + words.Count(len(applied), "safe fix") + ". u undoes it.")
+	}
 }
 
 func (s *Screen) listFindings() {
