@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 )
 
@@ -115,7 +116,7 @@ func (d *description) cleanMachines(machines *dataprocpb.GceClusterConfig) {
 	if machines == nil {
 		return
 	}
-	machines.ZoneUri = lastPart(machines.ZoneUri)
+	machines.ZoneUri = infra.LastSegment(machines.ZoneUri)
 	if machines.SubnetworkUri != "" {
 		machines.NetworkUri = "" // the provider takes only one, and the subnet implies the network
 	}
@@ -185,7 +186,7 @@ func cleanGroup(group *dataprocpb.InstanceGroupConfig, usual dataprocpb.Instance
 	if group == nil {
 		return
 	}
-	group.MachineTypeUri = lastPart(group.MachineTypeUri)
+	group.MachineTypeUri = infra.LastSegment(group.MachineTypeUri)
 	if len(group.InstanceFlexibilityPolicy.GetInstanceSelectionList()) > 0 {
 		group.MachineTypeUri = ""
 	}
@@ -202,6 +203,6 @@ func cleanGroup(group *dataprocpb.InstanceGroupConfig, usual dataprocpb.Instance
 		group.DiskConfig.BootDiskType = ""
 	}
 	for _, accelerator := range group.Accelerators {
-		accelerator.AcceleratorTypeUri = lastPart(accelerator.AcceleratorTypeUri)
+		accelerator.AcceleratorTypeUri = infra.LastSegment(accelerator.AcceleratorTypeUri)
 	}
 }

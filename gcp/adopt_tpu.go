@@ -9,6 +9,7 @@ import (
 	tpu "google.golang.org/api/tpu/v2"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 	"github.com/tpuscope/tpuscope/model/schema"
 )
@@ -17,11 +18,11 @@ const longestTPUName = 63
 
 func (d *description) fromNode(node *tpu.Node) error {
 	if node.QueuedResource != "" {
-		d.note("This VM was made by the queued resource %s, which deletes it in the end; consider adopting that instead.", lastPart(node.QueuedResource))
+		d.note("This VM was made by the queued resource %s, which deletes it in the end; consider adopting that instead.", infra.LastSegment(node.QueuedResource))
 	}
 	for _, disk := range node.DataDisks {
 		if d.mode == live.Copy && disk != nil && disk.Mode != "READ_ONLY" {
-			d.note("The original writes to the disk %s, so the copy needs a disk of its own.", lastPart(disk.SourceDisk))
+			d.note("The original writes to the disk %s, so the copy needs a disk of its own.", infra.LastSegment(disk.SourceDisk))
 		}
 	}
 	d.cleanNode(node)
@@ -219,7 +220,7 @@ func runtimeForTensorFlow(acceleratorType, version string) string {
 // not one of that name in a Shared VPC's host project.
 func (d *description) unlessDefaultNetwork(link string) string {
 	link = relativeLink(link)
-	if link == "default" || lastPart(link) == "default" && strings.HasPrefix(link, "projects/"+d.name.Project+"/") {
+	if link == "default" || infra.LastSegment(link) == "default" && strings.HasPrefix(link, "projects/"+d.name.Project+"/") {
 		return ""
 	}
 	return link
@@ -244,7 +245,7 @@ func unlessDefaultAccount(email string) string {
 func unlessDefaultScopes(scopes []string, defaults ...string) []string {
 	var names []string
 	for _, scope := range scopes {
-		names = append(names, lastPart(scope))
+		names = append(names, infra.LastSegment(scope))
 	}
 	slices.Sort(names)
 	if slices.Contains(defaults, strings.Join(names, " ")) {

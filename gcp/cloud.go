@@ -67,8 +67,6 @@ func plain(text string) string {
 }
 
 // lastPart is the end of a resource name or URL.
-func lastPart(name string) string { return name[strings.LastIndex(name, "/")+1:] }
-
 func shorten(text string, longest int) string {
 	if letters := []rune(text); len(letters) > longest {
 		return string(letters[:longest]) + "…"

@@ -11,13 +11,14 @@ import (
 	tpu "google.golang.org/api/tpu/v2"
 	"google.golang.org/protobuf/types/known/timestamppb"
 
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
 func describeNode(node *tpu.Node) live.Resource {
 	r := live.Resource{
-		Name:    live.Name{ID: lastPart(node.Name)},
+		Name:    live.Name{ID: infra.LastSegment(node.Name)},
 		Kind:    live.TPUVM,
 		Shape:   shapeOf(node),
 		Runtime: node.RuntimeVersion,
@@ -91,7 +92,7 @@ func asV2(old *tpupb.Node) *tpu.Node {
 }
 
 func describeQueued(request *tpu.QueuedResource) live.Resource {
-	r := live.Resource{Name: live.Name{ID: lastPart(request.Name)}, Kind: live.QueuedResource, Created: dayOf(request.CreateTime)}
+	r := live.Resource{Name: live.Name{ID: infra.LastSegment(request.Name)}, Kind: live.QueuedResource, Created: dayOf(request.CreateTime)}
 	var shapes []string
 	for _, spec := range nodeSpecs(request) {
 		shapes = append(shapes, shapeOf(spec.Node))
@@ -118,7 +119,7 @@ func nodeSpecs(request *tpu.QueuedResource) []*tpu.NodeSpec {
 
 func describeBatch(batch *dataprocpb.Batch) live.Resource {
 	return live.Resource{
-		Name:     live.Name{ID: lastPart(batch.Name)},
+		Name:     live.Name{ID: infra.LastSegment(batch.Name)},
 		Kind:     live.Batch,
 		Shape:    workloadOf(batch),
 		Runtime:  batch.RuntimeConfig.GetVersion(),

@@ -16,6 +16,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 )
 
@@ -141,7 +142,7 @@ func unreachableFault(names []string) error {
 		return nil
 	}
 	for i, name := range names {
-		names[i] = plain(lastPart(name))
+		names[i] = plain(infra.LastSegment(name))
 	}
 	slices.Sort(names)
 	message := "Google reports " + strings.Join(slices.Compact(names), ", ") + " as unreachable; try again later"

@@ -10,6 +10,7 @@ import (
 	"cloud.google.com/go/tpu/apiv1/tpupb"
 	tpu "google.golang.org/api/tpu/v2"
 
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 )
 
@@ -37,7 +38,7 @@ func (s *session) listZones(ctx context.Context) ([]string, error) {
 	}
 	var zones []string
 	for _, location := range locations {
-		zone := cmp.Or(location.LocationId, lastPart(location.Name))
+		zone := cmp.Or(location.LocationId, infra.LastSegment(location.Name))
 		if !live.IsLocation(zone) {
 			return nil, fmt.Errorf("the %s lists %q, which is not a zone", tpuAPI.title, zone)
 		}

@@ -12,6 +12,7 @@ import (
 	tpu "google.golang.org/api/tpu/v2"
 
 	"github.com/tpuscope/tpuscope/model/catalog"
+	"github.com/tpuscope/tpuscope/model/infra"
 	"github.com/tpuscope/tpuscope/model/live"
 )
 
@@ -56,10 +57,10 @@ func (s *session) askZone(ctx context.Context, zone string) zoneAnswer {
 		return answer
 	}
 	answer.Types = cachedTypes(types)
-	answer.Runtimes = namesOf(runtimes, func(r *tpu.RuntimeVersion) string { return cmp.Or(r.Version, lastPart(r.Name)) })
+	answer.Runtimes = namesOf(runtimes, func(r *tpu.RuntimeVersion) string { return cmp.Or(r.Version, infra.LastSegment(r.Name)) })
 	answer.v1Answered = s.askV1(func() error {
 		versions, err := s.listTensorFlowVersions(ctx, zone)
-		answer.TensorFlowVersions = namesOf(versions, func(v *tpupb.TensorFlowVersion) string { return cmp.Or(v.Version, lastPart(v.Name)) })
+		answer.TensorFlowVersions = namesOf(versions, func(v *tpupb.TensorFlowVersion) string { return cmp.Or(v.Version, infra.LastSegment(v.Name)) })
 		return err
 	})
 	return answer
@@ -68,7 +69,7 @@ func (s *session) askZone(ctx context.Context, zone string) zoneAnswer {
 func cachedTypes(types []*tpu.AcceleratorType) []cachedType {
 	var cached []cachedType
 	for _, listed := range types {
-		entry := cachedType{Name: cmp.Or(listed.Type, lastPart(listed.Name))}
+		entry := cachedType{Name: cmp.Or(listed.Type, infra.LastSegment(listed.Name))}
 		if config := defaultConfig(listed.AcceleratorConfigs); config != nil {
 			entry.ConfigType, entry.Topology = config.Type, config.Topology
 		}

@@ -16,6 +16,18 @@ func FindGPUMachine(machineType string) (GPUMachine, bool) {
 	return machine, found
 }
 
+// GPUsOf counts the GPUs that a machine type comes with, or is 0. The names of the A series end in their count.
+func GPUsOf(machineType string) int {
+	if machine, listed := FindGPUMachine(machineType); listed {
+		return machine.GPUs
+	}
+	if digits, counts := strings.CutSuffix(machineType[strings.LastIndexByte(machineType, '-')+1:], "g"); counts {
+		count, _ := strconv.Atoi(digits)
+		return count
+	}
+	return 0
+}
+
 var gpuMachines = sync.OnceValue(func() map[string]GPUMachine {
 	all := map[string]GPUMachine{}
 	for r := range gpuMachinesData.rows() {

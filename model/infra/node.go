@@ -2,9 +2,9 @@ package infra
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/tpuscope/tpuscope/model/catalog"
 	"github.com/tpuscope/tpuscope/model/program"
 )
 
@@ -130,8 +130,7 @@ func (p *Pool) GPUs() Fact[int] {
 	case m.Type.Absent(), m.Series.Name != "" && (len(m.Series.GPUs) == 0 || m.Series.Traits().OptionalGPUs):
 		return Fact[int]{From: listed}
 	}
-	name := m.Type.String()
-	if count, err := strconv.Atoi(strings.TrimSuffix(name[strings.LastIndexByte(name, '-')+1:], "g")); err == nil && strings.HasSuffix(name, "g") {
+	if count := catalog.GPUsOf(m.Type.String()); count > 0 {
 		return known(count, m.Type)
 	}
 	return unknown[int](m.Type)
