@@ -81,7 +81,7 @@ func (f *File) placeInConfig(doc *program.Document, finding *check.Finding) {
 	switch rule, _ := rules.Find(finding.Rule); {
 	case rule.YAMLOnly && doc.Root().At(at[:min(2, len(at))]) != nil: // about how the program's own text is written
 	case onConfig:
-		finding.File, finding.Line, finding.Column, finding.Fix = path, value.Line, value.Column, nil
+		finding.File, finding.Line, finding.Column, finding.Fix = path, int(value.Line), int(value.Column), nil
 	default:
 		finding.Message += words.Safe(fmt.Sprintf(" (%s is set at %s:%d)", setting.Name, filepath.Base(path), value.Line))
 	}

@@ -56,7 +56,7 @@ func secretLines(doc *program.Document) []lineRange {
 			}
 			open := &ranges[len(ranges)-1]
 			// Text before the next value on its line may be the secret's end.
-			if open.last = start.Line; start.Line > open.first && startsLine(doc.Line(start.Line), start.Column) {
+			if open.last = int(start.Line); int(start.Line) > open.first && startsLine(doc.Line(int(start.Line)), int(start.Column)) {
 				open.last--
 			}
 			inside = nil

@@ -121,7 +121,7 @@ func (d *Report) MoveTo(place program.Value) {
 // HoldsComment reports whether writing the entry anew might lose a comment.
 func (d *Report) HoldsComment() bool {
 	last := d.Line
-	d.value.Node().Walk(nil, func(_ program.Path, inner *program.Node) { last = max(last, inner.Line) })
+	d.value.Node().Walk(nil, func(_ program.Path, inner *program.Node) { last = max(last, int(inner.Line)) })
 	for line := d.Line; line <= last; line++ {
 		if strings.Contains(d.doc.Line(line), "#") {
 			return true

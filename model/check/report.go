@@ -95,7 +95,7 @@ func (d *Report) OnKey() *Report {
 // place points at a scalar, and otherwise at the nearest key.
 func (d *Report) place() {
 	if node := d.value.Node(); node != nil && node.Kind != program.Null && node.Kind != program.Map && node.Kind != program.List {
-		d.Line, d.Column = node.Line, node.Column
+		d.Line, d.Column = int(node.Line), int(node.Column)
 	} else {
 		d.OnKey()
 	}

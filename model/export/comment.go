@@ -39,7 +39,7 @@ func sourceComments(doc *program.Document) []comment {
 	}
 	doc.Scalars(func(next program.Scalar) {
 		if next.Start > previous.End {
-			gather(text[previous.End:next.Start], next.Path, next.Node.Column)
+			gather(text[previous.End:next.Start], next.Path, int(next.Node.Column))
 		}
 		previous = next
 	})

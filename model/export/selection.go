@@ -72,7 +72,7 @@ func resourceKeys(doc *program.Document) []string {
 }
 
 func comparePlaces(a, b *program.Node) int {
-	return slices.Compare([]int{a.Line, a.Column}, []int{b.Line, b.Column})
+	return slices.Compare([]int32{a.Line, a.Column}, []int32{b.Line, b.Column})
 }
 
 func (s *selection) add(name string) {

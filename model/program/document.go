@@ -136,7 +136,7 @@ func (d *Document) Position(path Path) (line, column int) {
 		if node.Kind == Map {
 			start = node.Entries[i].Key
 		}
-		line, column, node = start.Line, start.Column, node.child(i)
+		line, column, node = int(start.Line), int(start.Column), node.child(i)
 	}
 	return line, column
 }

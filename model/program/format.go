@@ -49,7 +49,7 @@ func firstIndent(node *Node, kind Kind) (int, bool) {
 		child := node.child(i)
 		if node.Kind == Map && child.Kind == kind && child.style == plain {
 			if key := node.Entries[i].Key; child.Line > key.Line && child.Column >= key.Column {
-				return child.Column - key.Column, true
+				return int(child.Column - key.Column), true
 			}
 		}
 		if indent, ok := firstIndent(child, kind); ok {

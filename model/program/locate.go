@@ -28,7 +28,7 @@ func (s *source) referencesIn(node *Node) *references {
 	if !node.Is(String) || node.Line == 0 || s.start(node) >= len(s.text) {
 		return found
 	}
-	place := cursor{s.start(node), node.Line, node.Column}
+	place := cursor{s.start(node), int(node.Line), int(node.Column)}
 	note := func(spelling string) {
 		if _, seen := found.first[spelling]; !seen {
 			found.first[spelling] = place

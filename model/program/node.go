@@ -49,7 +49,8 @@ type Node struct {
 	Items   []*Node
 	Entries []Entry
 	// Line and Column count from 1, in characters. They are 0 in a node that was not parsed.
-	Line, Column int
+	// They are small because a program may have millions of nodes.
+	Line, Column int32
 
 	rare *rare
 }
@@ -86,6 +87,10 @@ func (n *Node) comment() string {
 		return ""
 	}
 	return n.rare.comment
+}
+
+func (n *Node) refusal(message string) *SyntaxError {
+	return &SyntaxError{int(n.Line), int(n.Column), message}
 }
 
 // An Entry is one key of a map with its value.

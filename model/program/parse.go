@@ -90,8 +90,7 @@ func parseText(text string) (*Document, error) {
 		return nil, err
 	}
 	if root.Kind != Map && root.Kind != Null {
-		return nil, &SyntaxError{root.Line, root.Column,
-			fmt.Sprintf("a Pulumi program is a map with keys such as name and resources, and this file holds %s", root.Kind)}
+		return nil, root.refusal(fmt.Sprintf("a Pulumi program is a map with keys such as name and resources, and this file holds %s", root.Kind))
 	}
 	doc := newDocument(text, root, problems)
 	if err := doc.boundExpansion(); err != nil {

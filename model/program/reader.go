@@ -212,7 +212,7 @@ func (r *reader) entryByLibrary(kind Kind, indent int) bool {
 func (r *reader) open(kind Kind, written style) *Node {
 	node := r.nodeAt(r.at, kind, written)
 	if r.depth++; r.depth > maxDepth+1 {
-		r.err = &SyntaxError{node.Line, node.Column, tooDeep}
+		r.err = node.refusal(tooDeep)
 	}
 	return node
 }

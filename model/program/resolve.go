@@ -259,8 +259,7 @@ func (d *Document) boundExpansion() error {
 	}
 	for _, name := range d.variables.Keys() {
 		if variable := d.Variable(name); sizeOf(variable) > MaxSize {
-			return &SyntaxError{variable.Line, variable.Column,
-				fmt.Sprintf("variable %q expands to more than the limit of %d MiB", name, MaxSize>>20)}
+			return variable.refusal(fmt.Sprintf("variable %q expands to more than the limit of %d MiB", name, MaxSize>>20))
 		}
 	}
 	return nil

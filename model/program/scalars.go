@@ -36,10 +36,10 @@ func (d *Document) EntryText(path Path) (text string, indent int, ok bool) {
 	first := key.Line
 	for ; first > 1; first-- {
 		above := d.source.lineStarts()[first-2]
-		if mark := d.source.skip(above, " "); !d.source.has(mark, "#") || mark-above >= key.Column {
+		if mark := d.source.skip(above, " "); !d.source.has(mark, "#") || mark-above >= int(key.Column) {
 			break
 		}
 	}
 	end := max(d.source.end(key), d.source.end(d.root.At(path)))
-	return d.Text()[d.source.lineStarts()[first-1]:d.source.lineEnd(end)], key.Column - 1, true
+	return d.Text()[d.source.lineStarts()[first-1]:d.source.lineEnd(end)], int(key.Column) - 1, true
 }

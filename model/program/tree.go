@@ -112,7 +112,7 @@ func (b *treeBuilder) nodeAt(at int, kind Kind, written style) *Node {
 	}
 	node := &b.spare[0]
 	b.spare = b.spare[1:]
-	*node = Node{Kind: kind, style: written, offset: int32(at), Line: b.cursor.line, Column: b.cursor.column}
+	*node = Node{Kind: kind, style: written, offset: int32(at), Line: int32(b.cursor.line), Column: int32(b.cursor.column)}
 	return node
 }
 
@@ -120,7 +120,7 @@ func (b *treeBuilder) nodeAt(at int, kind Kind, written style) *Node {
 func (b *treeBuilder) convert(from *yaml.Node, linesAbove int) *Node {
 	b.seek(from.Line+linesAbove, from.Column)
 	node := b.nodeAt(b.cursor.at, kindOf(from), styleOf(from))
-	node.Text, node.Line, node.Column = from.Value, from.Line+linesAbove, from.Column
+	node.Text, node.Line, node.Column = from.Value, int32(from.Line+linesAbove), int32(from.Column)
 	take := func(i int) *Node {
 		child := from.Content[i]
 		from.Content[i] = nil
@@ -146,14 +146,18 @@ func (b *treeBuilder) note(kind ProblemKind, line, column int) {
 	b.problems = append(b.problems, Problem{kind, slices.Clone(b.path), line, column})
 }
 
+func (b *treeBuilder) noteAt(kind ProblemKind, node *Node) {
+	b.note(kind, int(node.Line), int(node.Column))
+}
+
 // inspect notes the problems in a tree, and indexes its long maps.
 func (b *treeBuilder) inspect(node *Node) {
 	switch {
 	case len(b.path) > maxDepth:
-		b.err = &SyntaxError{node.Line, node.Column, tooDeep}
+		b.err = node.refusal(tooDeep)
 		return
 	case node.Kind == Alias:
-		b.note(AliasUsed, node.Line, node.Column)
+		b.noteAt(AliasUsed, node)
 	}
 	node.index()
 	for i := range node.Len() {
@@ -161,10 +165,10 @@ func (b *treeBuilder) inspect(node *Node) {
 		if node.Kind == Map {
 			key := node.Entries[i].Key
 			if b.inspect(key); key.Kind != String && key.Kind != Alias {
-				b.note(NonStringKey, key.Line, key.Column)
+				b.noteAt(NonStringKey, key)
 			}
 			if (node.rare == nil || len(node.rare.index) < node.Len()) && node.find(node.step(i)) < i {
-				b.note(DuplicateKey, key.Line, key.Column)
+				b.noteAt(DuplicateKey, key)
 			}
 		}
 		b.inspect(node.child(i))
@@ -177,8 +181,7 @@ func (b *treeBuilder) boundEntries(root *Node) {
 		if _, section := root.Keyword(name); section != nil {
 			for _, entry := range section.Entries {
 				if b.err == nil && entry.Value.size() > maxEntryValues {
-					b.err = &SyntaxError{entry.Key.Line, entry.Key.Column,
-						fmt.Sprintf("this entry holds more than the limit of %d,000 keys and values", maxEntryValues/1000)}
+					b.err = entry.Key.refusal(fmt.Sprintf("this entry holds more than the limit of %d,000 keys and values", maxEntryValues/1000))
 				}
 			}
 		}

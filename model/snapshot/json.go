@@ -55,7 +55,7 @@ func (r *treeReader) read(depth int) (*program.Node, error) {
 	if r.advance(); depth > maxDepth {
 		return nil, errTooDeep
 	}
-	node := &program.Node{Line: r.line, Column: r.column}
+	node := &program.Node{Line: int32(r.line), Column: int32(r.column)}
 	token, err := r.decoder.Token()
 	switch token := token.(type) {
 	case string:

@@ -64,12 +64,12 @@ func Read(data []byte) (*Snapshot, error) {
 	if deployment := deploymentOf(root); deployment == nil {
 		s.readSteps()
 	} else if version, _ := root.Get("version").Float(); version > newestExport {
-		return nil, &DamagedError{root.Line, root.Column, fmt.Errorf("version %v of the export format needs a newer tpuscope", version)}
+		return nil, &DamagedError{int(root.Line), int(root.Column), fmt.Errorf("version %v of the export format needs a newer tpuscope", version)}
 	} else {
 		s.readState(deployment)
 	}
 	if s.Program, err = program.Parse([]byte(program.Format(s.write()))); err != nil {
-		return nil, &DamagedError{root.Line, root.Column, err}
+		return nil, &DamagedError{int(root.Line), int(root.Column), err}
 	}
 	s.Program = s.Program.WithStack(program.New("stack")) // so that its config is no default that a stack may override
 	return s, nil

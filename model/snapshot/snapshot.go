@@ -63,13 +63,13 @@ func (s *Snapshot) Position(at program.Path) (line, column int) {
 			below = program.PathOf(strings.TrimPrefix(at[1].Key, "gcp:"))
 		}
 	}
-	line, column = node.Line, node.Column
+	line, column = int(node.Line), int(node.Column)
 	for _, step := range below {
 		start := cmp.Or(node.KeyAt(program.Path{step}), node.At(program.Path{step}))
 		if start == nil {
 			break
 		}
-		line, column, node = start.Line, start.Column, node.At(program.Path{step})
+		line, column, node = int(start.Line), int(start.Column), node.At(program.Path{step})
 	}
 	return line, column
 }

@@ -75,7 +75,7 @@ type reader struct {
 }
 
 func (r *reader) refuse(at *program.Node, format string, args ...any) {
-	r.mistakes = append(r.mistakes, &FileError{r.file.Path, max(1, at.Line), max(1, at.Column), fmt.Sprintf(format, args...)})
+	r.mistakes = append(r.mistakes, &FileError{r.file.Path, max(1, int(at.Line)), max(1, int(at.Column)), fmt.Sprintf(format, args...)})
 }
 
 func (r *reader) readFile(root *program.Node, rules []string) {

@@ -193,8 +193,8 @@ func cutByComment(c *check.Checker, node *program.Node) bool {
 	if node.Column > longestLine {
 		return false
 	}
-	line := c.Doc.Line(node.Line)
+	line := c.Doc.Line(int(node.Line))
 	before, comment, found := strings.Cut(line, " #")
-	endsHere := found && strings.HasSuffix(before, node.Text) && utf8.RuneCountInString(before) == node.Column-1+utf8.RuneCountInString(node.Text)
+	endsHere := found && strings.HasSuffix(before, node.Text) && utf8.RuneCountInString(before) == int(node.Column)-1+utf8.RuneCountInString(node.Text)
 	return endsHere && comment != "" && comment[0] != ' ' && !strings.HasPrefix(comment, check.IgnoreMarker)
 }
