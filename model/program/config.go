@@ -76,7 +76,7 @@ func (d *Document) Setting(name string) (Setting, bool) {
 			}
 		}
 	}
-	stack, _ := d.stacks()
+	stack := d.chosenStack()
 	if path, value := stackValue(stack, prefix, name); value != nil {
 		setting.Name, setting.Default, setting.ValueIn, setting.ValueAt = name, value, d.stack, path
 		if holdsCiphertext(value) {

@@ -1,6 +1,9 @@
 package program
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 const configured = `name: demo
 config:
@@ -94,5 +97,34 @@ func TestTemplatesSupplyPlaceholdersAndConfig(t *testing.T) {
 	template := parsedForConfig(t, "name: demo\ntemplate: {config: {size: {default: 2}}}")
 	if !template.MaySupply("PROJECT") || !template.MaySupply("size") || template.MaySupply("HOME") || New("demo").MaySupply("PROJECT") {
 		t.Error("only a template supplies its two placeholders and the config that it asks for")
+	}
+}
+
+func TestAnyUnchosenStackMaySupplyAKey(t *testing.T) {
+	with := func(texts ...string) *Document {
+		var stacks []*Document
+		for _, text := range texts {
+			stacks = append(stacks, parsedForConfig(t, text))
+		}
+		return New("demo").WithStacks(stacks)
+	}
+	doc := with("config: {size: 2, demo:token: {secure: x}}", "config: {gcp:config:zone: z, other:region: r, empty: null}", "environment: {values: {pulumiConfig: {demo:disk: 1}}}")
+	for name, want := range map[string]bool{
+		"size": true, "demo:size": true, "token": true, "gcp:zone": true, "disk": true,
+		"zone": false, "region": false, "gcp:size": false, "empty": false, "HOME": false,
+	} {
+		if doc.MaySupply(name) != want {
+			t.Errorf("MaySupply(%q) is not %v", name, want)
+		}
+	}
+	if secret, _ := doc.InStacks("token"); !secret || !with("config: {size: 2}", "environment: [shared]").MaySupply("HOME") {
+		t.Error("a stack's encrypted key is secret, and an imported environment may set any key")
+	}
+	work := func(stacks int) float64 {
+		doc := with(slices.Repeat([]string{"config: {size: 2}"}, stacks)...)
+		return testing.AllocsPerRun(10, func() { doc.MaySupply("HOME") })
+	}
+	if few, many := work(1), work(100); many > few {
+		t.Errorf("a key that no stack has costs %v allocations with one stack, and %v with a hundred", few, many)
 	}
 }

@@ -22,6 +22,8 @@ type Document struct {
 	// project and stack are the files beside this one that also hold config.
 	project, stack *Document
 	resolver       *resolver
+	// unchosen is set, with no root, in what stands for the stack when none is chosen.
+	unchosen *unchosenStacks
 }
 
 // New is a project with no resources.

@@ -14,22 +14,43 @@ func (d *Document) WithStack(stack *Document) *Document {
 
 // WithStacks is d with no stack chosen among the project's. What any of them sets is unknown, not missing.
 func (d *Document) WithStacks(stacks []*Document) *Document {
-	roots := make([]*Node, len(stacks))
-	for i, stack := range stacks {
-		roots[i] = stack.root
+	others := &unchosenStacks{byKey: map[string][]*Node{}}
+	for _, stack := range stacks {
+		others.add(stack.root)
 	}
-	return d.WithStack(&Document{root: ListOf(roots...)})
+	return d.WithStack(&Document{unchosen: others})
 }
 
-// stacks gives the root of the chosen stack's file or, when none is chosen, those of all the project's.
-func (d *Document) stacks() (chosen *Node, others []*Node) {
-	switch {
-	case d.stack == nil:
-		return nil, nil
-	case d.stack.root.Is(List):
-		return nil, d.stack.root.Items
+// unchosenStacks are indexed, since every reference may ask about all of them.
+type unchosenStacks struct {
+	byKey     map[string][]*Node // the files that name a key, by its last part
+	setAnyKey bool
+}
+
+func (u *unchosenStacks) add(stack *Node) {
+	config, mayBeAny := environmentOf(stack)
+	u.setAnyKey = u.setAnyKey || mayBeAny
+	for _, key := range append(stack.Get("config").Keys(), config.Keys()...) {
+		u.byKey[lastPartOfKey(key)] = append(u.byKey[lastPartOfKey(key)], stack)
 	}
-	return d.stack.root, nil
+}
+
+func lastPartOfKey(key string) string { return key[strings.LastIndexByte(key, ':')+1:] }
+
+// chosenStack is the root of the chosen stack's file, or nil.
+func (d *Document) chosenStack() *Node {
+	if d.stack == nil {
+		return nil
+	}
+	return d.stack.root
+}
+
+// otherStacks gives, when no stack is chosen, the files that may name a key, and whether some environment may set any key.
+func (d *Document) otherStacks(name string) (files []*Node, setAnyKey bool) {
+	if d.stack == nil || d.stack.unchosen == nil {
+		return nil, false
+	}
+	return d.stack.unchosen.byKey[lastPartOfKey(name)], d.stack.unchosen.setAnyKey
 }
 
 // Beside is d in the place of other: with the same project file and stacks.
@@ -47,11 +68,12 @@ func (d *Document) MaySupply(name string) bool {
 	}
 	prefix := d.Name() + ":"
 	name = strings.TrimPrefix(name, prefix)
-	chosen, others := d.stacks()
+	chosen := d.chosenStack()
 	if _, asked := configEntry(d.projectRoot().Get("template").Get("config"), prefix, name); asked != nil && chosen == nil {
 		return true
 	}
-	return environmentMaySet(chosen, prefix, name) || slices.ContainsFunc(others, func(stack *Node) bool {
+	others, setAnyKey := d.otherStacks(name)
+	return setAnyKey || environmentMaySet(chosen, prefix, name) || slices.ContainsFunc(others, func(stack *Node) bool {
 		_, value := stackValue(stack, prefix, name)
 		return value != nil || environmentMaySet(stack, prefix, name)
 	})
@@ -61,7 +83,7 @@ func (d *Document) MaySupply(name string) bool {
 // any of it, and whether it is a Map or a List. The kind is Null for any other value.
 func (d *Document) InStacks(name string) (secret bool, kind Kind) {
 	prefix := d.Name() + ":"
-	_, others := d.stacks()
+	others, _ := d.otherStacks(name)
 	for _, stack := range others {
 		if _, value := stackValue(stack, prefix, strings.TrimPrefix(name, prefix)); value != nil {
 			if secret = secret || holdsCiphertext(value); value.Is(List) || value.Is(Map) && !isCiphertext(value) {
@@ -110,16 +132,22 @@ func configEntry(config *Node, prefix, name string) (key string, value *Node) {
 	return "", nil
 }
 
-// environmentMaySet asks a stack file, which may be nil. An imported environment lives in a service, and may set any key.
+// environmentMaySet asks a stack file, which may be nil.
 func environmentMaySet(stack *Node, prefix, name string) bool {
+	config, mayBeAny := environmentOf(stack)
+	_, value := configEntry(config, prefix, name)
+	return mayBeAny || value != nil
+}
+
+// environmentOf gives the config that a stack's environment spells out. An imported one lives in a service, and may set any key.
+func environmentOf(stack *Node) (config *Node, mayBeAny bool) {
 	environment := stack.Get("environment")
 	if !environment.Is(Map) {
-		return environment.Len() > 0
+		return nil, environment.Len() > 0
 	}
-	config := environment.Get("values").Get("pulumiConfig")
+	config = environment.Get("values").Get("pulumiConfig")
 	_, _, computed := config.Call()
-	_, value := configEntry(config, prefix, name)
-	return environment.Get("imports").Len() > 0 || value != nil || computed || config.Is(String)
+	return config, environment.Get("imports").Len() > 0 || computed || config.Is(String)
 }
 
 // isCiphertext recognises what `pulumi config set --secret` writes.
