@@ -9,7 +9,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	_ "github.com/tpuscope/tpuscope/cmd/internal/headroom"
+	_ "github.com/tpuscope/tpuscope/cmd/internal/headroom" // for its start-up code alone
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
