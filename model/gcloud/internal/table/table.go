@@ -104,7 +104,7 @@ type contents struct {
 	offers   map[string]string
 }
 
-var load = lazy.Of(readContents)
+var everything = lazy.Of(readContents)
 
 func readContents() contents {
 	all := contents{offers: map[string]string{}}
@@ -119,13 +119,13 @@ func readContents() contents {
 }
 
 // Commands lists them all. They are shared: do not change them.
-func Commands() []*Command { return load.Get().commands }
+func Commands() []*Command { return everything.Get().commands }
 
 // Find is the command with an ID.
-func Find(id string) *Command { return load.Get().find(id) }
+func Find(id string) *Command { return everything.Get().find(id) }
 
 // Offer is the advice of that name, or "".
-func Offer(name string) string { return load.Get().offers[name] }
+func Offer(name string) string { return everything.Get().offers[name] }
 
 func (c contents) find(id string) *Command {
 	return c.commands[slices.IndexFunc(c.commands, func(command *Command) bool { return command.ID == id })]
