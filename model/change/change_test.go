@@ -55,7 +55,7 @@ func edited(t *testing.T, changes string) *program.Document {
 	if err != nil || listErr != nil {
 		t.Fatal(err, listErr)
 	}
-	for _, entry := range list.Root().Entries {
+	for _, entry := range list.Root().Entries() {
 		key, fromRoot := strings.CutPrefix(entry.Key.Text, "/")
 		path := program.MustPath(key)
 		if !fromRoot && (path[1].Key == "options" || path[1].Key == "Name" || path[1].Key == "Type") {

@@ -126,7 +126,7 @@ func (s *side) evaluate(node *program.Node, isExpression bool) *term {
 		return s.call(name, argument)
 	case node.Kind == program.List:
 		list := &term{kind: program.List}
-		for _, item := range node.Items {
+		for _, item := range node.Items() {
 			list.children = append(list.children, s.evaluate(item, isExpression))
 		}
 		return list
@@ -152,7 +152,7 @@ func (s *side) evaluateMap(node *program.Node, isExpression bool) *term {
 		value *term
 	}
 	entries, mapping := make([]entry, 0, node.Len()), &term{kind: program.Map}
-	for _, written := range node.Entries {
+	for _, written := range node.Entries() {
 		key := written.Key.Text
 		if isExpression && strings.Contains(key, "$") {
 			if spelt := s.interpolate(key); spelt.is(program.String) && !spelt.open && !spelt.secret {

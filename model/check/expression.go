@@ -55,7 +55,7 @@ func (e *expressions) visit(path program.Path, node *program.Node) {
 	if _, _, isCall := node.Call(); isCall {
 		e.Calls = append(e.Calls, slices.Clone(path))
 	}
-	for _, entry := range node.Entries {
+	for _, entry := range node.Entries() {
 		if entry.Key.Text == "<<" {
 			e.MergeKeys = append(e.MergeKeys, path.Key("<<"))
 		} else if strings.Contains(entry.Key.Text, "$") {

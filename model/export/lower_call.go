@@ -20,14 +20,14 @@ func callValue(name string, result *schema.Field, path program.Path, arguments .
 }
 
 func (l *lowerer) call(name string, argument, node *program.Node, path program.Path, want *schema.Field) *value {
-	inner := path.Key(node.Entries[0].Key.Text)
+	inner := path.Key(node.Entries()[0].Key.Text)
 	if invoke, ok := node.Invoke(); ok {
 		return l.lookup(invoke, inner, path)
 	}
 	if isAmong(" fn::join fn::split fn::select fn::stackReference ", name) && (!argument.Is(program.List) || argument.Len() != 2) {
 		return l.refuse(inner, "%s takes a list of exactly two items", name)
 	}
-	item := func(i int, want *schema.Field) *value { return l.operand(argument.Items[i], inner.Index(i), want) }
+	item := func(i int, want *schema.Field) *value { return l.operand(argument.Items()[i], inner.Index(i), want) }
 	switch name {
 	case "fn::secret":
 		if hasClass(want) {

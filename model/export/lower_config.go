@@ -56,11 +56,11 @@ func escaped(node *program.Node) *program.Node {
 	if node.Kind == program.String {
 		copied.Text = program.Escape(node.Text)
 	}
-	for _, item := range node.Items {
-		copied.Items = append(copied.Items, escaped(item))
+	for _, item := range node.Items() {
+		copied.AddItem(escaped(item))
 	}
-	for _, e := range node.Entries {
-		copied.Entries = append(copied.Entries, program.Entry{Key: escaped(e.Key), Value: escaped(e.Value)})
+	for _, e := range node.Entries() {
+		copied.AddEntry(program.Entry{Key: escaped(e.Key), Value: escaped(e.Value)})
 	}
 	return copied
 }

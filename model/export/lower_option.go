@@ -120,7 +120,7 @@ func (l *lowerer) aliases(node *program.Node, path program.Path) *value {
 		return l.refuse(path, "aliases must be written as a list")
 	}
 	v := &value{form: formList, of: stringsType, path: path}
-	for i, item := range node.Items {
+	for i, item := range node.Items() {
 		if isCollection(item) {
 			v.parts = append(v.parts, l.settings(item, path.Index(i), "Alias", "name", "project", "stack", "type"))
 		} else {

@@ -149,8 +149,8 @@ func (l *lowerer) canDeclare(want *schema.Field) bool {
 
 // isPlainAndFlat is true of a collection whose values are scalars of one kind, known before Pulumi runs.
 func (l *lowerer) isPlainAndFlat(node *program.Node) bool {
-	values := slices.Clip(node.Items)
-	for _, e := range node.Entries {
+	values := slices.Clip(node.Items())
+	for _, e := range node.Entries() {
 		values = append(values, e.Value)
 	}
 	for _, v := range values {

@@ -129,7 +129,7 @@ func (l *lowerer) list(node *program.Node, path program.Path, want *schema.Field
 		return l.refuseKind(path, "a list", want)
 	}
 	v := &value{form: formList, path: path, namespace: l.module()}
-	for i, item := range node.Items {
+	for i, item := range node.Items() {
 		part := l.value(item, path.Index(i), element)
 		if part.form == formNull && element != anyType {
 			l.refuse(path.Index(i), "this item of the list is empty")
@@ -146,7 +146,7 @@ func (l *lowerer) mapping(node *program.Node, path program.Path, want *schema.Fi
 	}
 	v := &value{form: formMap, path: path}
 	var values []*value
-	for _, written := range node.Entries {
+	for _, written := range node.Entries() {
 		at := path.Key(written.Key.Text)
 		e := entry{key: l.value(written.Key, at, stringType), value: l.value(written.Value, at, element), path: at}
 		if e.key.form == formNull {
@@ -185,7 +185,7 @@ func (l *lowerer) module() string {
 
 func (l *lowerer) object(node *program.Node, path program.Path, want *schema.Field) *value {
 	v := &value{form: formObject, of: want, path: path, namespace: l.module(), entries: make([]entry, 0, node.Len())}
-	for _, written := range node.Entries {
+	for _, written := range node.Entries() {
 		at := path.Key(written.Key.Text)
 		field := want.Field(written.Key.Text)
 		if field == nil {

@@ -109,7 +109,7 @@ func (s *selection) findReads(result *Result) {
 		if !isAmong(" fn::readFile fn::fileAsset fn::fileArchive fn::filebase64 fn::filebase64sha256 ", name) {
 			return
 		}
-		file, known := s.doc.Value(path.Key(node.Entries[0].Key.Text)).Text()
+		file, known := s.doc.Value(path.Key(node.Entries()[0].Key.Text)).Text()
 		for _, root := range []string{"${pulumi.cwd}/", "${pulumi.rootDirectory}/"} {
 			if rest, inProject := strings.CutPrefix(argument.Text, root); inProject && !strings.Contains(rest, "$") {
 				file, known = rest, true

@@ -143,7 +143,7 @@ func (s *selection) outputEntries(outputs *program.Node) []program.Entry {
 	if outputs == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(outputs.Entries), func(e program.Entry) bool { return s.stopped[part{e.Key.Text, true}] })
+	return slices.DeleteFunc(slices.Clone(outputs.Entries()), func(e program.Entry) bool { return s.stopped[part{e.Key.Text, true}] })
 }
 
 // providerConfig lists the settings that belong to a provider, as gcp:project does.

@@ -144,13 +144,13 @@ func assemble(sections []section) (*program.Document, error) {
 			s.write(&text, "")
 		}
 		for _, e := range s.entries {
-			s.node.Entries = append(s.node.Entries, program.Field(e.path.Last().Key, e.node))
+			s.node.AddEntry(program.Field(e.path.Last().Key, e.node))
 			e.write(&text, "  ")
 		}
 		intended = append(intended, program.Field(s.path[0].Key, s.node))
 	}
 	root := program.MapOf(intended...)
-	if len(root.Entries) == 0 {
+	if len(root.Entries()) == 0 {
 		return program.Parse(nil)
 	}
 	if doc, err := program.Parse([]byte(text.String())); err == nil && doc.Root().Equal(root) {
@@ -203,13 +203,15 @@ func (s *selection) filledIn(node *program.Node) *program.Node {
 		return s.filledInText(node)
 	}
 	copied, changed := &program.Node{Kind: node.Kind}, false
-	for _, item := range node.Items {
+	for _, item := range node.Items() {
 		filled := s.filledIn(item)
-		copied.Items, changed = append(copied.Items, filled), changed || filled != item
+		copied.AddItem(filled)
+		changed = changed || filled != item
 	}
-	for _, e := range node.Entries {
+	for _, e := range node.Entries() {
 		filled := s.filledIn(e.Value)
-		copied.Entries, changed = append(copied.Entries, program.Entry{Key: e.Key, Value: filled}), changed || filled != e.Value
+		copied.AddEntry(program.Entry{Key: e.Key, Value: filled})
+		changed = changed || filled != e.Value
 	}
 	if changed {
 		return copied

@@ -78,7 +78,7 @@ func pins(doc *program.Document, version string) []program.Edit {
 		}
 		if name, call, _ := node.Call(); name == "fn::invoke" {
 			key, options := call.Keyword("options")
-			pin(path.Key(node.Entries[0].Key.Text).Key(key), options)
+			pin(path.Key(node.Entries()[0].Key.Text).Key(key), options)
 			return
 		}
 		// The short form has no place for options.

@@ -175,7 +175,7 @@ func (f Field) nearbyFindings() []check.Finding {
 		}
 	}
 	section, resources := f.doc.Section("resources")
-	entries := slices.DeleteFunc(slices.Clone(resources.Entries), func(entry program.Entry) bool {
+	entries := slices.DeleteFunc(slices.Clone(resources.Entries()), func(entry program.Entry) bool {
 		return !near[entry.Key.Text] && stack.Token(f.doc.Resource(entry.Key.Text)) != schema.Provider
 	})
 	part, err := f.doc.Imagine(program.Set(section, program.MapOf(entries...)))

@@ -158,8 +158,8 @@ func (f Field) conform(node *program.Node) (*program.Node, error) {
 	case isCall, node.Is(program.Null), f.declaredKind() == schema.Any && node.Kind < program.String:
 		return node, nil
 	case node.Is(program.List):
-		items := make([]*program.Node, len(node.Items))
-		for i, item := range node.Items {
+		items := make([]*program.Node, len(node.Items()))
+		for i, item := range node.Items() {
 			var err error
 			if items[i], err = f.at(f.Path.Index(i)).conform(item); err != nil {
 				return nil, err
@@ -168,7 +168,7 @@ func (f Field) conform(node *program.Node) (*program.Node, error) {
 		return program.ListOf(items...), nil
 	case node.Is(program.Map):
 		var entries []program.Entry
-		for _, entry := range node.Entries {
+		for _, entry := range node.Entries() {
 			key := f.keyFor(f.editable(entry.Key.Text))
 			value, err := f.Child(key).conform(entry.Value)
 			if err != nil {

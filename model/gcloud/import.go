@@ -145,12 +145,12 @@ func withFlagsFiles(command shell.Command) []string {
 		} else if !attached {
 			i++
 		}
-		for _, entry := range file.Entries {
+		for _, entry := range file.Entries() {
 			var items []string
-			for _, item := range entry.Value.Items {
+			for _, item := range entry.Value.Items() {
 				items = append(items, item.Text)
 			}
-			for _, pair := range entry.Value.Entries {
+			for _, pair := range entry.Value.Entries() {
 				items = append(items, pair.Key.Text+"="+pair.Value.Text)
 			}
 			switch {

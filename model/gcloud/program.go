@@ -75,7 +75,7 @@ func (im *importer) program() (*program.Document, error) {
 		if resource.IgnoreChanges != nil {
 			options = program.MapOf(program.Field("ignoreChanges", b.node(fields.Texts(resource.IgnoreChanges...))))
 		}
-		resources.Entries = append(resources.Entries, program.Field(resource.key, program.MapOf(program.Field("type", program.Text(resource.Token)),
+		resources.AddEntry(program.Field(resource.key, program.MapOf(program.Field("type", program.Text(resource.Token)),
 			program.Field("properties", b.node(inReadingOrder(resource.Value))), program.Field("options", options))))
 	}
 	var config *program.Node
@@ -84,7 +84,7 @@ func (im *importer) program() (*program.Document, error) {
 		var keys []string
 		for _, setting := range b.order {
 			keys = append(keys, setting.key)
-			config.Entries = append(config.Entries, program.Field(setting.key, program.MapOf(program.Field("type", program.Text(setting.kind)))))
+			config.AddEntry(program.Field(setting.key, program.MapOf(program.Field("type", program.Text(setting.kind)))))
 		}
 		im.Notes = append(im.Notes, "what the text does not give is config; set "+words.And(keys)+" with pulumi config set")
 	}
@@ -164,13 +164,13 @@ func (b *builder) node(value *fields.Value) *program.Node {
 	case value.Kind == program.List:
 		list := program.ListOf()
 		for _, item := range value.Items() {
-			list.Items = append(list.Items, b.node(item))
+			list.AddItem(b.node(item))
 		}
 		return list
 	case value.Kind == program.Map:
 		entries := program.MapOf()
 		for _, key := range value.Keys() {
-			entries.Entries = append(entries.Entries, program.Field(b.text(key), b.node(value.Key(key))))
+			entries.AddEntry(program.Field(b.text(key), b.node(value.Key(key))))
 		}
 		return entries
 	case value.File:

@@ -71,9 +71,9 @@ func (d *Document) Only(keep func(key string) bool) *Document {
 		return d
 	}
 	kept := &Node{Kind: Map}
-	for _, entry := range section.Entries {
+	for _, entry := range section.Entries() {
 		if keep(entry.Key.Text) {
-			kept.Entries = append(kept.Entries, entry)
+			kept.AddEntry(entry)
 		}
 	}
 	kept.index()

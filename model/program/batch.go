@@ -256,16 +256,16 @@ func rebuild(node *Node, byParent map[*Node][]change) *Node {
 	result := &Node{Kind: node.Kind, style: node.style}
 	add := func(entry Entry) {
 		if entry.Value != nil && node.Kind == List {
-			result.Items = append(result.Items, entry.Value)
+			result.AddItem(entry.Value)
 		} else if entry.Value != nil {
-			result.Entries = append(result.Entries, entry)
+			result.AddEntry(entry)
 		}
 	}
 	for i := range node.Len() + 1 {
 		var entry Entry
 		if i < node.Len() {
 			if entry.Value = rebuild(node.child(i), byParent); node.Kind == Map {
-				entry.Key = node.Entries[i].Key
+				entry.Key = node.Entries()[i].Key
 			}
 		}
 		for ; len(changes) > 0 && changes[0].position == i; changes = changes[1:] {

@@ -43,7 +43,7 @@ func newDocument(text string, root *Node, problems []Problem) *Document {
 	section, resources := root.Keyword("resources")
 	doc.byKey = make(map[string]*Resource, resources.Len())
 	if resources.Is(Map) {
-		for _, entry := range resources.Entries {
+		for _, entry := range resources.Entries() {
 			if key := entry.Key.Text; doc.byKey[key] == nil {
 				resource := &Resource{Key: key, Type: entry.Value.keywordText("type"), Node: entry.Value, section: section, doc: doc}
 				doc.byKey[key] = resource
@@ -136,7 +136,7 @@ func (d *Document) Position(path Path) (line, column int) {
 		}
 		start := node.child(i)
 		if node.Kind == Map {
-			start = node.Entries[i].Key
+			start = node.Entries()[i].Key
 		}
 		line, column, node = int(start.Line), int(start.Column), node.child(i)
 	}

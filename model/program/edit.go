@@ -136,7 +136,7 @@ func (e Edit) addition(root, parent *Node) (change, error) {
 	needed, holder := List, ListOf(e.value)
 	if !last.IsIndex {
 		needed, holder = Map, MapOf(Field(last.Key, e.value))
-		added.entry = holder.Entries[0]
+		added.entry = holder.Entries()[0]
 		if added.position = parent.find(Step{Key: e.before}); added.position < 0 || e.before == "" {
 			added.position = parent.Len()
 		}

@@ -111,10 +111,10 @@ func (n *Node) appendRefs(refs []Ref) []Ref {
 			refs = refs[:before] // a malformed string refers to nothing
 		}
 	}
-	for _, item := range n.Items {
+	for _, item := range n.Items() {
 		refs = item.appendRefs(refs)
 	}
-	for _, entry := range n.Entries {
+	for _, entry := range n.Entries() {
 		refs = entry.Value.appendRefs(entry.Key.appendRefs(refs))
 	}
 	return refs
@@ -134,10 +134,10 @@ func Builtins() []string { return builtins }
 // Call reads a map whose only key starts with fn::. A built-in's name comes back
 // in its usual letter case ("fn::toJSON"), and any other name as written.
 func (n *Node) Call() (name string, argument *Node, ok bool) {
-	if !n.Is(Map) || len(n.Entries) != 1 {
+	if !n.Is(Map) || len(n.Entries()) != 1 {
 		return "", nil, false
 	}
-	name, argument = n.Entries[0].Key.Text, n.Entries[0].Value
+	name, argument = n.Entries()[0].Key.Text, n.Entries()[0].Value
 	if len(name) < len("fn::") || !strings.EqualFold(name[:len("fn::")], "fn::") {
 		return "", nil, false
 	}
@@ -163,7 +163,7 @@ func (n *Node) Invoke() (Invoke, bool) {
 	if !ok {
 		return Invoke{}, false
 	}
-	path := PathOf(n.Entries[0].Key.Text)
+	path := PathOf(n.Entries()[0].Key.Text)
 	if name == "fn::invoke" {
 		key, arguments := argument.Keyword("arguments")
 		_, options := argument.Keyword("options")

@@ -33,7 +33,7 @@ func (d *Document) layout() layout {
 	if strings.HasPrefix(d.Text()[d.source.lineEnd(0):], "\r\n") {
 		found.newline = "\r\n"
 	}
-	found.json = d.root.style == flow && d.root.Len() > 0 && d.root.Entries[0].Key.style == doubleQuoted
+	found.json = d.root.style == flow && d.root.Len() > 0 && d.root.Entries()[0].Key.style == doubleQuoted
 	if indent, ok := firstIndent(d.root, Map); ok {
 		found.indent, found.listIndent = indent, indent
 	}
@@ -48,7 +48,7 @@ func firstIndent(node *Node, kind Kind) (int, bool) {
 	for i := range node.Len() {
 		child := node.child(i)
 		if node.Kind == Map && child.Kind == kind && child.style == plain {
-			if key := node.Entries[i].Key; child.Line > key.Line && child.Column >= key.Column {
+			if key := node.Entries()[i].Key; child.Line > key.Line && child.Column >= key.Column {
 				return int(child.Column - key.Column), true
 			}
 		}
@@ -77,7 +77,7 @@ func (l layout) entry(parent *Node, i, column int) []string {
 	}
 	marker := "-"
 	if parent.Kind == Map {
-		marker = l.inline(parent.Entries[i].Key, false) + ":"
+		marker = l.inline(parent.Entries()[i].Key, false) + ":"
 	}
 	lines := l.value(parent.Kind, parent.child(i), column)
 	lines[0] = margin + marker + lines[0]
@@ -151,9 +151,9 @@ func (l layout) inline(node *Node, inFlow bool) string {
 
 func (l layout) flowEntry(parent *Node, i int) string {
 	if parent.Kind == List {
-		return l.inline(parent.Items[i], true)
+		return l.inline(parent.Items()[i], true)
 	}
-	return l.inline(parent.Entries[i].Key, true) + ": " + l.inline(parent.Entries[i].Value, true)
+	return l.inline(parent.Entries()[i].Key, true) + ": " + l.inline(parent.Entries()[i].Value, true)
 }
 
 func (l layout) scalar(node *Node, inFlow bool) string {

@@ -36,7 +36,7 @@ func ListOf(items ...*Node) *Node {
 	list := &Node{Kind: List}
 	for _, item := range items {
 		if item != nil {
-			list.Items = append(list.Items, item)
+			list.AddItem(item)
 		}
 	}
 	return list
@@ -47,7 +47,7 @@ func MapOf(entries ...Entry) *Node {
 	mapping := &Node{Kind: Map}
 	for _, entry := range entries {
 		if entry.Value != nil {
-			mapping.Entries = append(mapping.Entries, entry)
+			mapping.AddEntry(entry)
 		}
 	}
 	return mapping
@@ -60,7 +60,7 @@ func Field(key string, value *Node) Entry { return Entry{Expression(key), value}
 // WithComment is n with a comment, which is written above the entry that holds n.
 func (n *Node) WithComment(comment string) *Node {
 	commented := *n
-	commented.rare = &rare{comment: comment}
+	commented.children = &children{n.Items(), n.Entries(), &rare{comment: comment}}
 	return &commented
 }
 

@@ -45,14 +45,49 @@ type Node struct {
 	offset int32 // of the node in the text that it was parsed from
 	// Text is a scalar after YAML's own unquoting. A string still holds ${...}
 	// and $$, and a number is spelt as in the file ("2.10").
-	Text    string
-	Items   []*Node
-	Entries []Entry
+	Text string
 	// Line and Column count from 1, in characters. They are 0 in a node that was not parsed.
-	// They are small because a program may have millions of nodes.
 	Line, Column int32
 
-	rare *rare
+	*children // nil in most scalars, since a program may have millions of them
+}
+
+type children struct {
+	items   []*Node
+	entries []Entry
+	rare    *rare
+}
+
+// Items lists what a list holds.
+func (n *Node) Items() []*Node {
+	if n == nil || n.children == nil {
+		return nil
+	}
+	return n.items
+}
+
+// Entries lists what a map holds.
+func (n *Node) Entries() []Entry {
+	if n == nil || n.children == nil {
+		return nil
+	}
+	return n.entries
+}
+
+// AddItem is for a list that is still being made.
+func (n *Node) AddItem(item *Node) {
+	if n.children == nil {
+		n.children = &children{}
+	}
+	n.items = append(n.items, item)
+}
+
+// AddEntry is for a map that is still being made.
+func (n *Node) AddEntry(entry Entry) {
+	if n.children == nil {
+		n.children = &children{}
+	}
+	n.entries = append(n.entries, entry)
 }
 
 // rare holds what few nodes have, so that the others are smaller.
@@ -75,15 +110,15 @@ func indexOf(entries []Entry, spell func(string) string) map[string]int32 {
 
 // index is the last step in making a map.
 func (n *Node) index() {
-	if len(n.Entries) > longMap {
-		n.rare = &rare{index: indexOf(n.Entries, func(key string) string { return key })}
+	if len(n.Entries()) > longMap {
+		n.rare = &rare{index: indexOf(n.Entries(), func(key string) string { return key })}
 	}
 }
 
-func (n *Node) indexed() bool { return n.rare != nil && n.rare.index != nil }
+func (n *Node) indexed() bool { return n.children != nil && n.rare != nil && n.rare.index != nil }
 
 func (n *Node) comment() string {
-	if n.rare == nil {
+	if n.children == nil || n.rare == nil {
 		return ""
 	}
 	return n.rare.comment
@@ -111,7 +146,7 @@ func (n *Node) At(path Path) *Node {
 func (n *Node) KeyAt(path Path) *Node {
 	parent := n.At(path.Parent())
 	if i := parent.find(path.Last()); i >= 0 && len(path) > 0 && parent.Kind == Map {
-		return parent.Entries[i].Key
+		return parent.Entries()[i].Key
 	}
 	return nil
 }
@@ -122,9 +157,9 @@ func (n *Node) Keyword(name string) (spelling string, value *Node) {
 	if value := n.Get(name); value != nil || n == nil {
 		return name, value
 	}
-	entries := n.Entries
+	entries := n.Entries()
 	if n.indexed() {
-		n.rare.makeFolded.Do(func() { n.rare.folded = indexOf(n.Entries, strings.ToLower) })
+		n.rare.makeFolded.Do(func() { n.rare.folded = indexOf(n.Entries(), strings.ToLower) })
 		i, found := n.rare.folded[strings.ToLower(name)]
 		if !found {
 			return name, nil
@@ -144,8 +179,8 @@ func (n *Node) Keys() []string {
 	if n == nil {
 		return nil
 	}
-	keys := make([]string, len(n.Entries))
-	for i, entry := range n.Entries {
+	keys := make([]string, len(n.Entries()))
+	for i, entry := range n.Entries() {
 		keys[i] = entry.Key.Text
 	}
 	return keys
@@ -153,10 +188,10 @@ func (n *Node) Keys() []string {
 
 // Len counts the entries of a map or the items of a list.
 func (n *Node) Len() int {
-	if n == nil {
+	if n == nil || n.children == nil {
 		return 0
 	}
-	return len(n.Items) + len(n.Entries)
+	return len(n.items) + len(n.entries)
 }
 
 // Is reports whether the node exists and is of the kind.
@@ -187,8 +222,8 @@ func (n *Node) Equal(other *Node) bool {
 		return false
 	}
 	return (n.Kind == Null || n.Text == other.Text) &&
-		slices.EqualFunc(n.Items, other.Items, (*Node).Equal) &&
-		slices.EqualFunc(n.Entries, other.Entries, func(a, b Entry) bool {
+		slices.EqualFunc(n.Items(), other.Items(), (*Node).Equal) &&
+		slices.EqualFunc(n.Entries(), other.Entries(), func(a, b Entry) bool {
 			return a.Key.Equal(b.Key) && a.Value.Equal(b.Value)
 		})
 }
@@ -211,9 +246,9 @@ func (n *Node) walk(path Path, visit func(Path, *Node)) {
 // find gives the position of step among n's children, or -1.
 func (n *Node) find(step Step) int {
 	switch {
-	case n == nil:
+	case n == nil || n.children == nil:
 	case step.IsIndex:
-		if step.Index >= 0 && step.Index < len(n.Items) {
+		if step.Index >= 0 && step.Index < len(n.Items()) {
 			return step.Index
 		}
 	case n.indexed():
@@ -221,7 +256,7 @@ func (n *Node) find(step Step) int {
 			return int(i)
 		}
 	default:
-		return slices.IndexFunc(n.Entries, func(entry Entry) bool { return entry.Key.Text == step.Key })
+		return slices.IndexFunc(n.entries, func(entry Entry) bool { return entry.Key.Text == step.Key })
 	}
 	return -1
 }
@@ -231,16 +266,16 @@ func (n *Node) child(i int) *Node {
 	case i < 0:
 		return nil
 	case n.Kind == List:
-		return n.Items[i]
+		return n.items[i]
 	}
-	return n.Entries[i].Value
+	return n.entries[i].Value
 }
 
 func (n *Node) step(i int) Step {
 	if n.Kind == List {
 		return Step{Index: i, IsIndex: true}
 	}
-	return Step{Key: n.Entries[i].Key.Text}
+	return Step{Key: n.Entries()[i].Key.Text}
 }
 
 // TextOf is a node's Text, or "" for an absent one.

@@ -34,7 +34,7 @@ func (p patcher) patches(root *Node, c change) []patch {
 	case c.operation == setValue:
 		return p.replace(parent, c.position, c.entry.Value)
 	case c.operation == renameKey:
-		return p.replaceInline(parent.Entries[c.position].Key, c.entry.Key, parent.style == flow)
+		return p.replaceInline(parent.Entries()[c.position].Key, c.entry.Key, parent.style == flow)
 	case c.operation == removeEntry && parent.style == flow:
 		return p.removeFromFlow(parent, c.position)
 	case c.operation == removeEntry:

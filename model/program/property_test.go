@@ -56,13 +56,13 @@ func drawNode(t *rapid.T, depth int) *Node {
 	case 3:
 		list := ListOf()
 		for range rapid.IntRange(0, 2).Draw(t, "items") {
-			list.Items = append(list.Items, drawNode(t, depth-1))
+			list.AddItem(drawNode(t, depth-1))
 		}
 		return list
 	}
 	mapping := MapOf()
 	for i := range rapid.IntRange(0, 2).Draw(t, "entries") {
-		mapping.Entries = append(mapping.Entries, Field(fmt.Sprint(awkwardText.Draw(t, "key"), i), drawNode(t, 2*(depth-1))))
+		mapping.AddEntry(Field(fmt.Sprint(awkwardText.Draw(t, "key"), i), drawNode(t, 2*(depth-1))))
 	}
 	return mapping
 }
@@ -81,13 +81,13 @@ func flatten(node *Node) (lines []string) {
 
 // rebuilt is a copy of node in which alter has been applied to the node at path.
 func rebuilt(node *Node, path Path, alter func(*Node)) *Node {
-	copied := &Node{Kind: node.Kind, Items: slices.Clone(node.Items), Entries: slices.Clone(node.Entries)}
+	copied := &Node{Kind: node.Kind, children: &children{items: slices.Clone(node.Items()), entries: slices.Clone(node.Entries())}}
 	if len(path) == 0 {
 		alter(copied)
 	} else if i := node.find(path[0]); node.Kind == List {
-		copied.Items[i] = rebuilt(node.Items[i], path[1:], alter)
+		copied.Items()[i] = rebuilt(node.Items()[i], path[1:], alter)
 	} else {
-		copied.Entries[i].Value = rebuilt(node.Entries[i].Value, path[1:], alter)
+		copied.Entries()[i].Value = rebuilt(node.Entries()[i].Value, path[1:], alter)
 	}
 	return copied
 }
@@ -102,23 +102,23 @@ func drawEdit(t *rapid.T, root *Node) (Edit, Path, *Node) {
 	key := awkwardText.Filter(func(key string) bool { return parent.Get(key) == nil }).Draw(t, "key")
 	edit, alter := Set(path, value), func(n *Node) {
 		if n.Kind == List {
-			n.Items[i] = value
+			n.Items()[i] = value
 		} else {
-			n.Entries[i].Value = value
+			n.Entries()[i].Value = value
 		}
 	}
 	switch op := rapid.SampledFrom([]string{"set", "insert", "remove", "rename"}).Draw(t, "operation"); {
 	case op == "insert" && parent.Kind == List:
-		edit, alter = Insert(path, value), func(n *Node) { n.Items = slices.Insert(n.Items, i, value) }
+		edit, alter = Insert(path, value), func(n *Node) { n.items = slices.Insert(n.Items(), i, value) }
 	case op == "insert":
-		edit, alter = Insert(path.Parent().Key(key), value), func(n *Node) { n.Entries = append(n.Entries, Field(key, value)) }
+		edit, alter = Insert(path.Parent().Key(key), value), func(n *Node) { n.AddEntry(Field(key, value)) }
 		path = path.Parent().Key(parent.Keys()[parent.Len()-1])
 	case op == "remove" && parent.Kind == List:
-		edit, alter = Remove(path), func(n *Node) { n.Items = slices.Delete(n.Items, i, i+1) }
+		edit, alter = Remove(path), func(n *Node) { n.items = slices.Delete(n.Items(), i, i+1) }
 	case op == "remove" && (len(path) > 1 || parent.Len() > 1):
-		edit, alter = Remove(path), func(n *Node) { n.Entries = slices.Delete(n.Entries, i, i+1) }
+		edit, alter = Remove(path), func(n *Node) { n.entries = slices.Delete(n.Entries(), i, i+1) }
 	case op == "rename" && parent.Kind == Map:
-		edit, alter = Rename(path, key), func(n *Node) { n.Entries[i].Key = Expression(key) }
+		edit, alter = Rename(path, key), func(n *Node) { n.Entries()[i].Key = Expression(key) }
 	}
 	if _, _, isCall := parent.Call(); isCall && edit.operation == insertEntry {
 		t.Skip("a call takes no second key")

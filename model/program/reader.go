@@ -147,11 +147,11 @@ func (r *reader) block() *Node {
 	node := r.open(kind, plain)
 	defer func() { r.depth-- }()
 	for r.err == nil && r.indent == indent && (kind == Map || r.atDash()) {
-		start, before, children, values := r.at, r.cursor, len(r.pending), r.values
+		start, before, held, values := r.at, r.cursor, len(r.pending), r.values
 		if kind == Map && r.keyEnd() < 0 {
 			r.gaveUp = true
 		} else if !r.blockEntry(kind, indent) && !r.gaveUp && r.err == nil {
-			r.at, r.cursor, r.pending, r.values = start, before, r.pending[:children], values
+			r.at, r.cursor, r.pending, r.values = start, before, r.pending[:held], values
 			r.gaveUp = !r.entryByLibrary(kind, indent)
 		}
 		if r.gaveUp {
@@ -203,7 +203,7 @@ func (r *reader) entryByLibrary(kind Kind, indent int) bool {
 		return false
 	}
 	if kind == Map {
-		r.pending = append(r.pending, holder.Entries[0].Key)
+		r.pending = append(r.pending, holder.Entries()[0].Key)
 	}
 	r.pending = append(r.pending, holder.child(0))
 	return true
@@ -222,14 +222,14 @@ func (r *reader) close(node *Node, first int) *Node {
 	if r.err != nil {
 		return nil
 	}
-	children := r.pending[first:]
+	read := r.pending[first:]
 	if r.pending = r.pending[:first]; node.Kind == List {
-		node.Items = slices.Clone(children)
+		node.children = &children{items: slices.Clone(read)}
 		return node
 	}
-	node.Entries = make([]Entry, len(children)/2)
-	for i := range node.Entries {
-		node.Entries[i] = Entry{children[2*i], children[2*i+1]}
+	node.children = &children{entries: make([]Entry, len(read)/2)}
+	for i := range node.entries {
+		node.entries[i] = Entry{read[2*i], read[2*i+1]}
 	}
 	return node
 }

@@ -21,7 +21,7 @@ func described(root *Node, problems []Problem, err error) string {
 		fmt.Fprintf(&text, "%d:%d@%d %s %d %q %d\n", n.Line, n.Column, n.offset, n.Kind, n.style, n.Text, n.Len())
 		for i := range n.Len() {
 			if n.Kind == Map {
-				describe(n.Entries[i].Key)
+				describe(n.Entries()[i].Key)
 			}
 			describe(n.child(i))
 		}
@@ -72,7 +72,7 @@ func TestJSONIsReadAsJSON(t *testing.T) {
 	if got := doc.Root().Get("a").Text; got != "🚀 / \x7f \u2028" {
 		t.Errorf("the string is %q", got)
 	}
-	if number, _ := doc.Root().Get(long).Items[0].Float(); number != 1000 {
+	if number, _ := doc.Root().Get(long).Items()[0].Float(); number != 1000 {
 		t.Errorf("1e3 is %v", number)
 	}
 	edited, err := doc.Apply(Set(PathOf("b"), Text("\x1b\a\"\\\n\U000e0001")), Remove(PathOf(long).Index(1)))

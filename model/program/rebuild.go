@@ -17,10 +17,10 @@ func (n *Node) With(path Path, value *Node) *Node {
 	step, at := path[0], n.find(path[0])
 	child := n.child(at).With(path[1:], value)
 	if step.IsIndex {
-		return ListOf(withItem(n.Items, at, child, child == nil)...).WithComment(n.comment())
+		return ListOf(withItem(n.Items(), at, child, child == nil)...).WithComment(n.comment())
 	}
 	gone := child == nil || value == nil && child.Len() == 0
-	return MapOf(withItem(n.Entries, at, Field(step.Key, child), gone)...).WithComment(n.comment())
+	return MapOf(withItem(n.Entries(), at, Field(step.Key, child), gone)...).WithComment(n.comment())
 }
 
 func withItem[T any](items []T, at int, item T, gone bool) []T {
@@ -41,14 +41,14 @@ func (n *Node) EditsTo(other *Node, path Path) []Edit {
 	switch {
 	case n.Equal(other):
 	case n.Is(Map) && other.Is(Map):
-		for i, entry := range other.Entries {
+		for i, entry := range other.Entries() {
 			if old := n.Get(entry.Key.Text); old != nil {
 				edits = append(edits, old.EditsTo(entry.Value, path.Key(entry.Key.Text))...)
 				continue
 			}
 			before := ""
-			if next := slices.IndexFunc(other.Entries[i:], func(later Entry) bool { return n.Get(later.Key.Text) != nil }); next >= 0 {
-				before = other.Entries[i+next].Key.Text
+			if next := slices.IndexFunc(other.Entries()[i:], func(later Entry) bool { return n.Get(later.Key.Text) != nil }); next >= 0 {
+				before = other.Entries()[i+next].Key.Text
 			}
 			edits = append(edits, SetBefore(path.Key(entry.Key.Text), entry.Value, before))
 		}
@@ -60,14 +60,14 @@ func (n *Node) EditsTo(other *Node, path Path) []Edit {
 	case n.Is(List) && other.Is(List):
 		// Items that are gone are removed, so that the others keep their comments. The rest are compared in order.
 		var kept []*Node
-		for _, item := range n.Items {
-			if item.Len() == 0 && len(n.Items) > 1 && !slices.ContainsFunc(other.Items, item.Equal) || len(kept) == len(other.Items) {
+		for _, item := range n.Items() {
+			if item.Len() == 0 && len(n.Items()) > 1 && !slices.ContainsFunc(other.Items(), item.Equal) || len(kept) == len(other.Items()) {
 				edits = append(edits, Remove(path.Index(len(kept))))
 			} else {
 				kept = append(kept, item)
 			}
 		}
-		for i, item := range other.Items {
+		for i, item := range other.Items() {
 			edits = append(edits, ListOf(kept...).At(Path{}.Index(i)).EditsTo(item, path.Index(i))...)
 		}
 	default:

@@ -92,7 +92,7 @@ func (d *Document) CopyEntry(path Path, key string) (*Document, error) {
 		return nil, fmt.Errorf("cannot copy %s to %q", path, key)
 	}
 	i, style := parent.find(path.Last()), d.layout()
-	old := parent.Entries[i]
+	old := parent.Entries()[i]
 	intended := changed(d.root, []change{{insertEntry, path.Parent(), i + 1, Field(key, old.Value)}})
 	body := style.inline(Expression(key), parent.style == flow) + s.text[s.end(old.Key):s.end(old.Value)]
 	if parent.style == flow {

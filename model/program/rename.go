@@ -29,7 +29,7 @@ func (d *Document) RenameResource(key, newKey string) (*Document, error) {
 			if text, changed := retarget(node, key, newKey); changed {
 				values = append(values, Set(slices.Clone(path), Expression(text)))
 			}
-			for _, entry := range node.Entries {
+			for _, entry := range node.Entries() {
 				// The keys of a section are names, which Pulumi takes literally.
 				if text, changed := retarget(entry.Key, key, newKey); changed && node != section {
 					keys = append(keys, Rename(path.Key(entry.Key.Text), text))

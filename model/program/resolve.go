@@ -142,7 +142,7 @@ func (r *resolver) call(name string, argument *Node) meaning {
 		return r.resolve(argument).restingOn(meaning{secret: true})
 	}
 	if name == "fn::join" && argument.Is(List) && argument.Len() == 2 {
-		if separator, list := r.resolve(argument.Items[0]), r.resolve(argument.Items[1]); list.node.Is(List) {
+		if separator, list := r.resolve(argument.Items()[0]), r.resolve(argument.Items()[1]); list.node.Is(List) {
 			pieces := make([]meaning, list.node.Len())
 			for i := range pieces {
 				pieces[i] = r.descend(list, Path{}.Index(i))

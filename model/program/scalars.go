@@ -15,7 +15,7 @@ func (d *Document) Scalars(visit func(Scalar)) {
 		for i := range node.Len() {
 			child := append(path[:len(path):len(path)], node.step(i))
 			if node.Kind == Map {
-				walk(node.Entries[i].Key, child, true)
+				walk(node.Entries()[i].Key, child, true)
 			}
 			walk(node.child(i), child, false)
 		}

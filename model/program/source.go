@@ -198,19 +198,19 @@ func (s *source) quotedEnd(start int) int {
 func (s *source) entryStart(parent *Node, i int) int {
 	switch {
 	case parent.Kind == Map:
-		return s.start(parent.Entries[i].Key)
+		return s.start(parent.Entries()[i].Key)
 	case parent.style == flow:
-		return s.start(parent.Items[i])
+		return s.start(parent.Items()[i])
 	case i == 0:
 		return s.contentStart(parent)
 	}
-	return s.nextToken(s.end(parent.Items[i-1]))
+	return s.nextToken(s.end(parent.Items()[i-1]))
 }
 
 // afterMarker is just past the colon or dash that comes before a child of a block.
 func (s *source) afterMarker(parent *Node, i int) int {
 	if parent.Kind == Map {
-		return s.nextChar(s.nextToken(s.end(parent.Entries[i].Key)))
+		return s.nextChar(s.nextToken(s.end(parent.Entries()[i].Key)))
 	}
 	return s.nextChar(s.entryStart(parent, i))
 }

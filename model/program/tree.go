@@ -129,14 +129,14 @@ func (b *treeBuilder) convert(from *yaml.Node, linesAbove int) *Node {
 	switch {
 	case b.err != nil:
 	case node.Kind == List:
-		node.Items = make([]*Node, len(from.Content))
-		for i := range node.Items {
-			node.Items[i] = take(i)
+		node.children = &children{items: make([]*Node, len(from.Content))}
+		for i := range node.items {
+			node.items[i] = take(i)
 		}
 	case node.Kind == Map:
-		node.Entries = make([]Entry, len(from.Content)/2)
-		for i := range node.Entries {
-			node.Entries[i] = Entry{take(2 * i), take(2*i + 1)}
+		node.children = &children{entries: make([]Entry, len(from.Content)/2)}
+		for i := range node.entries {
+			node.entries[i] = Entry{take(2 * i), take(2*i + 1)}
 		}
 	}
 	return node
@@ -163,7 +163,7 @@ func (b *treeBuilder) inspect(node *Node) {
 	for i := range node.Len() {
 		b.path = append(b.path, node.step(i))
 		if node.Kind == Map {
-			key := node.Entries[i].Key
+			key := node.Entries()[i].Key
 			if b.inspect(key); key.Kind != String && key.Kind != Alias {
 				b.noteAt(NonStringKey, key)
 			}
@@ -179,7 +179,7 @@ func (b *treeBuilder) inspect(node *Node) {
 func (b *treeBuilder) boundEntries(root *Node) {
 	for _, name := range []string{"config", "variables", "resources"} {
 		if _, section := root.Keyword(name); section != nil {
-			for _, entry := range section.Entries {
+			for _, entry := range section.Entries() {
 				if b.err == nil && entry.Value.size() > maxEntryValues {
 					b.err = entry.Key.refusal(fmt.Sprintf("this entry holds more than the limit of %d,000 keys and values", maxEntryValues/1000))
 				}
@@ -189,7 +189,7 @@ func (b *treeBuilder) boundEntries(root *Node) {
 }
 
 func (n *Node) size() int {
-	size := 1 + len(n.Entries)
+	size := 1 + len(n.Entries())
 	for i := range n.Len() {
 		size += n.child(i).size()
 	}

@@ -130,7 +130,7 @@ func (v Value) Items() []Value {
 	if v.Kind() != List {
 		return nil
 	}
-	items := make([]Value, len(v.meaning.node.Items))
+	items := make([]Value, len(v.meaning.node.Items()))
 	for i := range items {
 		items[i] = v.At(Path{{Index: i, IsIndex: true}})
 	}

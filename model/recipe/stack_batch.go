@@ -77,7 +77,7 @@ func (in *interview) reachCode(s *site, bucket *blueprint, main *program.Node, r
 func (in *interview) schedule(batch *blueprint, s *site, when schedule) {
 	in.blueprints = slices.DeleteFunc(in.blueprints, func(b *blueprint) bool { return b == batch })
 	batch.set("labels.job", batch.key)
-	body := program.MapOf(slices.DeleteFunc(slices.Clone(batch.properties.Entries), func(entry program.Entry) bool {
+	body := program.MapOf(slices.DeleteFunc(slices.Clone(batch.properties.Entries()), func(entry program.Entry) bool {
 		return slices.Contains([]string{"project", "batchId", "location"}, entry.Key.Text)
 	})...)
 	body = withValues(body, program.PathOf("labels"), form.TeamLabels(in.opts))

@@ -57,7 +57,7 @@ func (in *interview) dataDisk(name, zone string, slice *catalog.Slice) *dataDisk
 	disk.set("type", settings.Get("type"))
 	disk.set("size", size)
 	disk.set("snapshot", in.value("snapshot", snapshot))
-	for _, setting := range settings.Entries {
+	for _, setting := range settings.Entries() {
 		disk.set(setting.Key.Text, setting.Value)
 	}
 	if settings.Get("type").Text == sharedDiskType {

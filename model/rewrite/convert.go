@@ -319,7 +319,7 @@ func (c *conversion) carryOptions(fresh *program.Node) {
 		if added := fresh.Get(name); added != nil && len(kept) == 0 {
 			c.put(list.Absolute(), added)
 		} else if added != nil {
-			c.put(list.Absolute(), program.ListOf(append(kept, added.Items...)...))
+			c.put(list.Absolute(), program.ListOf(append(kept, added.Items()...)...))
 		} else if len(kept) > 0 {
 			c.put(list.Absolute(), program.ListOf(kept...))
 		} else {

@@ -287,5 +287,5 @@ func (w *writer) declare(key string, user *program.Resource, resource *program.N
 	section := user.Path().Parent()
 	resources := w.root.At(section)
 	at := max(1, slices.Index(resources.Keys(), user.Key))
-	w.put(section, program.MapOf(slices.Insert(slices.Clone(resources.Entries), at, program.Field(key, resource))...))
+	w.put(section, program.MapOf(slices.Insert(slices.Clone(resources.Entries()), at, program.Field(key, resource))...))
 }

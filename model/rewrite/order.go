@@ -230,7 +230,7 @@ func (o *order) interfaces(stack *infra.Stack) infra.Interfaces {
 
 // inProject starts a new resource's properties with the order's project, if it names one.
 func (o *order) inProject(properties *program.Node) *program.Node {
-	return program.MapOf(slices.Insert(slices.Clone(properties.Entries), 0, program.Field("project", o.main.Input("project").Node()))...)
+	return program.MapOf(slices.Insert(slices.Clone(properties.Entries()), 0, program.Field("project", o.main.Input("project").Node()))...)
 }
 
 func (o *order) account() program.Value {

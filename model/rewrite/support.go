@@ -105,7 +105,7 @@ func (w *writer) addTo(path program.Path, item *program.Node) {
 		w.put(path, program.ListOf(item))
 	case !list.Is(program.List):
 		w.note("%s comes from elsewhere; add %s to it.", nameOf(path), item.Text)
-	case !slices.ContainsFunc(list.Items, item.Equal):
+	case !slices.ContainsFunc(list.Items(), item.Equal):
 		w.put(path.Index(list.Len()), item)
 	}
 }
@@ -249,10 +249,10 @@ func (w *writer) stopWaitingFor(gone *program.Resource) {
 		}
 	}
 	section := gone.Path().Parent()
-	for _, entry := range w.root.At(section).Entries {
+	for _, entry := range w.root.At(section).Entries() {
 		optionsKey, options := entry.Value.Keyword("options")
 		if key, list := options.Keyword("dependsOn"); list != nil {
-			if i := slices.IndexFunc(list.Items, program.ReferenceTo(gone.Key).Equal); i >= 0 {
+			if i := slices.IndexFunc(list.Items(), program.ReferenceTo(gone.Key).Equal); i >= 0 {
 				w.put(section.Key(entry.Key.Text).Key(optionsKey).Key(key).Index(i), nil)
 			}
 		}

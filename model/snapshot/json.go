@@ -81,7 +81,7 @@ func (r *treeReader) readItems(list *program.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		list.Items = append(list.Items, item)
+		list.AddItem(item)
 	}
 	_, err := r.decoder.Token()
 	return err
@@ -105,12 +105,12 @@ func (r *treeReader) readEntries(object *program.Node, depth int) error {
 		if err != nil {
 			return err
 		}
-		object.Entries = append(object.Entries, program.Entry{Key: key, Value: value})
+		object.AddEntry(program.Entry{Key: key, Value: value})
 	}
 	// A secret is dropped here, so that nothing further on can show it. The other signed objects are assets and references.
 	if signature := object.Get(signatureKey); signature != nil {
 		r.sawPlaintext = r.sawPlaintext || object.Get("plaintext") != nil
-		object.Kind, object.Text, object.Entries = program.String, unknownValue, nil
+		*object = program.Node{Kind: program.String, Text: unknownValue, Line: object.Line, Column: object.Column}
 		if signature.Text == secretSignature {
 			object.Text = secretValue
 		}
@@ -133,12 +133,12 @@ func itemsOf(node *program.Node) []*program.Node {
 	if node == nil {
 		return nil
 	}
-	return node.Items
+	return node.Items()
 }
 
 func entriesOf(node *program.Node) []program.Entry {
 	if node == nil {
 		return nil
 	}
-	return node.Entries
+	return node.Entries()
 }

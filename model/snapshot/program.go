@@ -128,15 +128,15 @@ func defaultsOf(block *program.Node) []string {
 func expression(field string, node *program.Node, sources []*Resource) *program.Node {
 	switch {
 	case node.Is(program.List):
-		items := make([]*program.Node, len(node.Items))
-		for i, item := range node.Items {
+		items := make([]*program.Node, len(node.Items()))
+		for i, item := range node.Items() {
 			items[i] = expression(field, item, sources)
 		}
 		return program.ListOf(items...)
 	case node.Is(program.Map):
 		var entries []program.Entry
 		defaults := defaultsOf(node)
-		for _, entry := range node.Entries {
+		for _, entry := range node.Entries() {
 			if key := entry.Key.Text; key != "__defaults" && !slices.Contains(defaults, key) {
 				entries = append(entries, program.Field(program.Escape(key), expression(key, entry.Value, sources)))
 			}

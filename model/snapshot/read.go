@@ -111,7 +111,7 @@ func findJSON(text string) (*treeReader, *program.Node, error) {
 func isSnapshot(root *program.Node) bool {
 	steps := root.Get("steps")
 	return root.Get("resources") == nil && (deploymentOf(root) != nil || root.Get("changeSummary") != nil || root.Get("diagnostics").Is(program.List) ||
-		steps.Is(program.List) && (steps.Len() == 0 || steps.Items[0].Get("urn") != nil))
+		steps.Is(program.List) && (steps.Len() == 0 || steps.Items()[0].Get("urn") != nil))
 }
 
 // deploymentOf also finds the one in a file backend's own checkpoint.

@@ -169,7 +169,7 @@ func (r *reader) entries(node *program.Node, name string) []program.Entry {
 	if node.Kind != program.Map && node.Kind != program.Null {
 		r.refuse(node, "%s must be a map, not %s", name, node.Kind)
 	}
-	return node.Entries
+	return node.Entries()
 }
 
 func (r *reader) text(node *program.Node, name string) string {
@@ -188,7 +188,7 @@ func listed(node *program.Node) []*program.Node {
 	case node == nil || node.Kind == program.Null:
 		return nil
 	case node.Kind == program.List:
-		return node.Items
+		return node.Items()
 	}
 	return []*program.Node{node}
 }

@@ -61,12 +61,12 @@ func (u *uses) needs(name string) []string {
 		refer(u.doc.Variable(name))
 		return names
 	}
-	for _, entry := range r.Node.Entries {
+	for _, entry := range r.Node.Entries() {
 		if !strings.EqualFold(entry.Key.Text, "options") || !entry.Value.Is(program.Map) {
 			refer(entry.Value)
 			continue
 		}
-		for _, option := range entry.Value.Entries {
+		for _, option := range entry.Value.Entries() {
 			if !strings.EqualFold(option.Key.Text, "dependsOn") { // which only orders
 				refer(option.Value)
 			}
@@ -106,10 +106,10 @@ var guardingOptions = []string{"protect", "import", "retainOnDelete"}
 // guardingOption is the option by which a resource asks to be left alone. One that is misplaced, misspelt or
 // decided by config counts too: the author's wish is plain, and a fix may be what puts it into force.
 func guardingOption(r *program.Resource) string {
-	for _, part := range r.Node.Entries {
+	for _, part := range r.Node.Entries() {
 		entries := []program.Entry{part}
 		if part.Value != nil {
-			entries = append(entries, part.Value.Entries...)
+			entries = append(entries, part.Value.Entries()...)
 		}
 		isOptions := strings.EqualFold(part.Key.Text, "options")
 		for _, entry := range entries {

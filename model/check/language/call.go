@@ -35,7 +35,7 @@ func checkCalls(c *check.Checker) {
 	for _, path := range c.Expressions().Calls {
 		node := c.Doc.Root().At(path)
 		name, argument, _ := node.Call()
-		written := node.Entries[0].Key.Text
+		written := node.Entries()[0].Key.Text
 		v := c.Doc.Value(path.Key(written))
 		invoke, isInvoke := node.Invoke()
 		switch {
@@ -58,7 +58,7 @@ func checkLookups(c *check.Checker) {
 	for _, path := range c.Expressions().Calls {
 		node := c.Doc.Root().At(path)
 		invoke, _ := node.Invoke()
-		call := path.Key(node.Entries[0].Key.Text)
+		call := path.Key(node.Entries()[0].Key.Text)
 		function := schema.Function(invoke.Function, c.SDK)
 		switch gap := schema.TypeHistory(invoke.Function).Gap(c.SDK); {
 		case function != nil:

@@ -122,7 +122,7 @@ func checkResourceList(c *check.Checker, v program.Value) {
 		}
 	}
 	if node.Is(program.List) {
-		for i, item := range node.Items {
+		for i, item := range node.Items() {
 			// Nearly every item is ${name}, and a stack has hundreds.
 			if name, ok := strings.CutPrefix(item.Text, "${"); !ok || strings.ContainsAny(name, ".[") || c.Doc.Resource(strings.TrimSuffix(name, "}")) == nil {
 				checkWholeResource(c, v.At(program.Path{}.Index(i)))

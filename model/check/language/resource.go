@@ -54,7 +54,7 @@ func checkResourceShape(c *check.Checker) {
 	if c.Resource.Type == "" {
 		c.Errorf(c.Part("type"), "the resource %s has no type; add one, such as %s", c.Resource.Key, gcptype.V2Vm)
 	}
-	for _, entry := range c.Resource.Node.Entries {
+	for _, entry := range c.Resource.Node.Entries() {
 		if key := entry.Key.Text; key != "<<" && (key == "metadata" || !slices.Contains(resourceKeys, key)) {
 			checkResourceKey(c, whole.Key(key), key)
 		}

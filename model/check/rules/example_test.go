@@ -82,7 +82,7 @@ func parse(t testing.TB, text string) *program.Document {
 func (e example) document(t testing.TB) *program.Document {
 	t.Helper()
 	doc := parse(t, e.base)
-	for _, change := range parse(t, strings.ReplaceAll(e.changes, "; ", "\n")).Root().Entries {
+	for _, change := range parse(t, strings.ReplaceAll(e.changes, "; ", "\n")).Root().Entries() {
 		key, fromRoot := strings.CutPrefix(change.Key.Text, "/")
 		path := program.MustPath(key)
 		if !fromRoot {

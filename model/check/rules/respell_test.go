@@ -328,7 +328,7 @@ func poolsInside(s speller) *program.Document {
 			strings.Contains(s.doc.Text(), "${"+pool.Key+".") || strings.Contains(s.doc.Text(), "${"+pool.Key+"}") {
 			return s.doc
 		}
-		fields := slices.DeleteFunc(slices.Clone(pool.Inputs().Node().Entries), func(entry program.Entry) bool {
+		fields := slices.DeleteFunc(slices.Clone(pool.Inputs().Node().Entries()), func(entry program.Entry) bool {
 			return schema.Resource(gcptype.GKECluster, schema.Target{}).Inputs().At("nodePools", entry.Key.Text) == nil
 		})
 		inside, edits = append(inside, program.MapOf(fields...)), append(edits, program.Remove(pool.Path()))
