@@ -18,7 +18,7 @@ import (
 var sabotage = map[string]struct{ right, wrong string }{
 	"python_value.go": {`word(Keyword, upperFirst(v.text))`, `word(Keyword, "False")`},
 	"kotlin_value.go": {`word(Keyword, v.text)`, `word(Keyword, "false")`},
-	"yaml.go":         {`result := tokenize(doc)`, `result := tokenize(doc); result.Text = strings.ReplaceAll(result.Text, "$$$$", "$$")`},
+	"yaml.go":         {`result.SDK = options.SDK`, `result.SDK = options.SDK; result.Text = strings.ReplaceAll(result.Text, "$$$$", "$$")`},
 }
 
 const sabotaged = `name: sabotaged
