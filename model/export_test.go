@@ -69,11 +69,11 @@ func TestAFileAsPeopleSaveItGivesTheSameResults(t *testing.T) {
 func TestTextOnlyChangesNoText(t *testing.T) {
 	for _, path := range must(filepath.Glob("../testdata/cases/*.yaml")) {
 		doc := must(model.Parse(path, must(os.ReadFile(path)))).Doc
-		for _, options := range []export.Options{{Language: export.Python}, {Language: export.Kotlin}, {Language: export.YAML}, {Language: export.YAML, Snippet: true}} {
-			labelled, err := export.Program(doc, options)
+		for _, options := range []export.Options{{Language: export.Python}, {Language: export.Kotlin}, {Language: export.YAML}, {Language: export.YAML, Snippet: true}, {Language: export.Gcloud}} {
+			labelled, err := model.Translate(doc, options)
 			options.TextOnly = true
-			plain, plainErr := export.Program(doc, options)
-			if fmt.Sprint(err) != fmt.Sprint(plainErr) || err == nil && plain.Text != labelled.Text {
+			plain, plainErr := model.Translate(doc, options)
+			if fmt.Sprint(err) != fmt.Sprint(plainErr) || err == nil && (plain.Text != labelled.Text || options.Language != export.YAML && len(plain.Lines) >= len(labelled.Lines)) {
 				t.Errorf("%s differs as %+v", path, options)
 			}
 		}

@@ -39,7 +39,9 @@ func (flags *fixFlags) apply(cmd *cobra.Command, file *model.File, options check
 	if !flags.fix {
 		return nil
 	}
-	doc, applied, err := fix.All(file.Doc, fix.Options{Options: options, Rules: rules.All(), Unsafe: flags.unsafe})
+	doc := file.Doc
+	file.Doc = nil // so that each round can let go of the one before
+	doc, applied, err := fix.All(doc, fix.Options{Options: options, Rules: rules.All(), Unsafe: flags.unsafe})
 	if err != nil {
 		return fmt.Errorf("%s is left as it was: %w; split it, and fix the parts", file.Path, err)
 	}
@@ -53,7 +55,7 @@ func (flags *fixFlags) apply(cmd *cobra.Command, file *model.File, options check
 	}
 	file.Doc = doc
 	for _, one := range applied {
-		tell(cmd, "%s:%d:%d: fixed: %s [%s]", file.Path, one.Line, one.Column, one.Fix.Label, one.Rule)
+		tell(cmd, "%s:%d:%d: fixed: %s [%s]", file.Path, one.Line, one.Column, one.Label, one.Rule)
 		if one.Safety != fix.Safe {
 			tell(cmd, "  unsafe: it %s", words.Safe(one.Consequence))
 		}

@@ -108,8 +108,8 @@ func (r Review) Destroys() bool { return slices.ContainsFunc(r.Changes, Change.D
 
 // Compare reviews the step from one version to the next. A nil catalog means the embedded one.
 func Compare(before, after Version, facts *catalog.Catalog) Review {
-	c := newComparison(before, after, facts)
 	review := Review{before: pricesOf(before.Doc, facts), after: pricesOf(after.Doc, facts), partial: before.isPartial() || after.isPartial()}
+	c := newComparison(before, after, facts)
 	for _, p := range c.pairs {
 		switch change := c.changeOf(p); {
 		case change == nil:

@@ -43,7 +43,7 @@ type prices struct {
 
 func pricesOf(doc *program.Document, facts *catalog.Catalog) prices {
 	all := prices{byKey: map[string]Price{}}
-	for _, item := range cost.Estimate(doc, facts).Items {
+	for item := range cost.Items(doc, facts) {
 		price := Price{Unpriced: 1, Chips: item.Chips, DCUs: max(item.DCUs, item.MaxDCUs)}
 		if item.Price != nil {
 			price.Range, price.Priced, price.Unpriced = item.Price.Range, 1, 0

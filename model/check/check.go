@@ -31,8 +31,8 @@ type Options struct {
 	Registered bool
 	// Team is the team file, or nil.
 	Team *team.File
-	// EveryFinding lifts the limit on the findings of one rule, for a caller that fixes them all.
-	EveryFinding bool
+	// EveryFix lifts the limit on the findings of one rule for those that have a fix.
+	EveryFix bool
 }
 
 // Severity is how sure it is that a finding matters.
@@ -135,21 +135,31 @@ func HasErrors(findings []Finding) bool {
 }
 
 func (c *Checker) results() []Finding {
-	// One value can be checked for several users, as the workers' machine type is for the secondary workers too.
-	type remark struct {
-		resource, path, message string
-		line, column            int
+	byPlace := func(a, b *Report) int { return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column)) }
+	reports := append(c.reports, c.unlisted...)
+	slices.SortStableFunc(reports, byPlace)
+	findings := make([]Finding, 0, len(reports))
+	for len(reports) > 0 {
+		end := 1
+		for end < len(reports) && byPlace(reports[0], reports[end]) == 0 {
+			end++
+		}
+		findings, reports = appendDistinct(findings, reports[:end]), reports[end:]
 	}
-	findings, made := make([]Finding, 0, len(c.reports)), make(map[remark]bool, len(c.reports))
-	for _, d := range c.reports {
-		if this := (remark{d.Resource, d.Path, d.Message, d.Line, d.Column}); !made[this] {
+	return findings
+}
+
+// appendDistinct adds the reports of one place, gravest first. One value can be checked
+// for several users, as the workers' machine type is for the secondary workers too.
+func appendDistinct(findings []Finding, reports []*Report) []Finding {
+	type remark struct{ resource, path, message string }
+	first, made := len(findings), map[remark]bool{}
+	for _, d := range reports {
+		if this := (remark{d.Resource, d.Path, d.Message}); !made[this] {
 			findings, made[this] = append(findings, d.Finding), true
 		}
 	}
-	findings = append(findings, c.unlisted...)
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column), cmp.Compare(b.Severity, a.Severity))
-	})
+	slices.SortStableFunc(findings[first:], func(a, b Finding) int { return cmp.Compare(b.Severity, a.Severity) })
 	return findings
 }
 

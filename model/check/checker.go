@@ -34,7 +34,7 @@ type Checker struct {
 	reports []*Report
 	// reported counts all findings, and unlisted says which of them were too many to keep.
 	reported map[kindOfFinding]int
-	unlisted []Finding
+	unlisted []*Report
 
 	claims          map[[2]string]*program.Resource
 	packagePin      *Pin
@@ -67,6 +67,7 @@ func (c *Checker) applyRules() {
 		if byToken[token] == nil {
 			byToken[token] = rulesFor(c.rules, token)
 		}
+		earlier := len(c.reports)
 		for _, rule := range byToken[token] {
 			if rule.Scope == EachPool {
 				c.EachPool(func() { c.apply(rule) })
@@ -74,6 +75,7 @@ func (c *Checker) applyRules() {
 				c.apply(rule)
 			}
 		}
+		c.dropSurplus(min(earlier, len(c.reports)))
 	}
 }
 

@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tpuscope/tpuscope/model/program"
@@ -11,10 +12,10 @@ import (
 // A Report is a finding that its rule may still attach a fix to.
 type Report struct {
 	Finding
-	doc   *program.Document
-	value program.Value
-	guess bool
-	rule  *Rule
+	doc              *program.Document
+	value            program.Value
+	rule             *Rule
+	guess, pastLimit bool
 	// restsOn is the config default without which there would be no finding, if there is one.
 	restsOn *program.Setting
 }
@@ -67,12 +68,19 @@ func (c *Checker) keep(d *Report) {
 		most = mostNotes
 	}
 	switch c.reported[kind]++; {
-	case c.reported[kind] <= most || c.Options.EveryFinding:
+	case c.reported[kind] <= most || c.Options.EveryFix:
+		d.pastLimit = c.reported[kind] > most
 		c.reports = append(c.reports, d)
 	case c.reported[kind] == most+1:
 		message := fmt.Sprintf("%s has more than %s %s; the rest are not listed", d.Rule, words.Thousands(most), words.Plural(most, d.Severity.String()))
-		c.unlisted = append(c.unlisted, Finding{Rule: NotChecked, Line: d.Line, Column: d.Column, Message: message})
+		c.unlisted = append(c.unlisted, &Report{Finding: Finding{Rule: NotChecked, Line: d.Line, Column: d.Column, Message: message}})
 	}
+}
+
+// dropSurplus forgets the latest reports that are past the limit and were given no fix.
+func (c *Checker) dropSurplus(from int) {
+	kept := slices.DeleteFunc(c.reports[from:], func(d *Report) bool { return d.pastLimit && d.Fix == nil })
+	c.reports = c.reports[:from+len(kept)]
 }
 
 // Locate splits a path from the root as Finding does.

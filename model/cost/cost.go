@@ -4,6 +4,7 @@ package cost
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -16,12 +17,9 @@ import (
 // Estimate costs a program. A nil catalog means the embedded one. It reads no secret,
 // since a price or a quota would give the value away.
 func Estimate(doc *program.Document, facts *catalog.Catalog) Report {
-	if doc.HasSecrets() {
-		doc = doc.WithoutSecrets()
-	}
 	var report Report
-	e := &estimator{Stack: infra.Read(doc, facts)}
-	for _, r := range doc.Resources() {
+	e := newEstimator(doc, facts)
+	for _, r := range e.Doc.Resources() {
 		items := e.itemsOf(r)
 		report.Items = append(report.Items, items...)
 		if len(items) == 0 && !e.isFree(r) {
@@ -32,9 +30,30 @@ func Estimate(doc *program.Document, facts *catalog.Catalog) Report {
 	return report
 }
 
+// Items gives the items of Estimate one at a time, for a caller that keeps less of each.
+func Items(doc *program.Document, facts *catalog.Catalog) iter.Seq[Item] {
+	return func(yield func(Item) bool) {
+		e := newEstimator(doc, facts)
+		for _, r := range e.Doc.Resources() {
+			for _, item := range e.itemsOf(r) {
+				if !yield(item) {
+					return
+				}
+			}
+		}
+	}
+}
+
 type estimator struct {
 	*infra.Stack
 	behindNAT map[*program.Resource]infra.Count // filled on first use
+}
+
+func newEstimator(doc *program.Document, facts *catalog.Catalog) *estimator {
+	if doc.HasSecrets() {
+		doc = doc.WithoutSecrets()
+	}
+	return &estimator{Stack: infra.Read(doc, facts)}
 }
 
 func (e *estimator) itemsOf(r *program.Resource) (items []Item) {

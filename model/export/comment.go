@@ -66,6 +66,17 @@ type place struct {
 	below map[program.Step]*place
 }
 
+func placesOf(comments []comment) *place {
+	if len(comments) == 0 {
+		return nil
+	}
+	root := &place{}
+	for _, c := range comments {
+		root.add(c.path)
+	}
+	return root
+}
+
 func (p *place) add(path program.Path) {
 	for _, step := range path {
 		if p.below == nil {
@@ -105,35 +116,23 @@ func (p *page) withComments(comments []comment, language Language) *page {
 	if len(comments) == 0 {
 		return p
 	}
-	root := &place{}
-	for _, c := range comments {
-		root.add(c.path)
-	}
-	for i, tokens := range p.lines {
-		for _, token := range tokens {
-			root.reach(token.Path, i+1)
-		}
-	}
 	above := map[int][]comment{}
 	for _, c := range comments {
-		line := root.lineFor(c.path)
+		line := p.places.lineFor(c.path)
 		above[line] = append(above[line], c)
 	}
-	commented := &page{lines: make([][]Token, 0, len(p.lines)+len(comments))}
+	commented, i := &page{textOnly: p.textOnly}, 0
 	commented.text.Grow(p.text.Len())
-	for i, tokens := range p.lines {
+	for line := range strings.Lines(p.text.String()) {
 		for _, c := range above[i+1] {
-			if margin := tokens[0].Text; strings.TrimLeft(margin, " ") == "" {
-				commented.add(margin, Plain, c.path)
-			}
+			commented.add(line[:len(line)-len(strings.TrimLeft(line, " "))], Plain, c.path)
 			commented.add(commentText(c.text, language), Comment, c.path)
 			commented.endLine("\n")
 		}
-		for _, token := range tokens {
-			commented.text.WriteString(token.Text)
+		if commented.text.WriteString(line); !p.textOnly {
+			commented.lines = append(commented.lines, p.lines[i])
 		}
-		commented.text.WriteByte('\n')
-		commented.lines = append(commented.lines, tokens)
+		i++
 	}
 	return commented
 }

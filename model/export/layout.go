@@ -134,12 +134,13 @@ type page struct {
 	margin int // owed to the next token, so that a blank line stays empty
 	limit  int
 
-	textOnly bool // keeps no tokens
+	textOnly bool   // keeps no tokens
+	ended    int    // lines
+	places   *place // of the comments, if there are any
 }
 
-// newBody keeps its tokens if there are comments to place by them.
 func (p *plan) newBody(limit int, options Options) *page {
-	return &page{limit: limit, textOnly: options.TextOnly && len(p.comments) == 0}
+	return &page{limit: limit, textOnly: options.TextOnly, places: placesOf(p.comments)}
 }
 
 func (p *page) add(text string, kind Kind, path program.Path) {
@@ -150,12 +151,16 @@ func (p *page) add(text string, kind Kind, path program.Path) {
 		p.margin = 0
 		p.add(strings.Repeat(indentation, margin), Plain, path)
 	}
+	if p.places != nil {
+		p.places.reach(path, p.ended+1)
+	}
 	if p.text.WriteString(text); !p.textOnly {
 		p.tokens = append(p.tokens, Token{text, kind, path})
 	}
 }
 
 func (p *page) endLine(ending string) {
+	p.ended++
 	if p.text.WriteString(ending); p.textOnly {
 		return
 	}

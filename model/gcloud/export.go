@@ -44,7 +44,7 @@ func refusal(doc *program.Document, path program.Path, format string, args ...an
 }
 
 // Export writes the commands that create a program's resources, each after those that it needs.
-// Of the options it uses Only and Snippet. A refusal is an *export.Error.
+// Of the options it uses Only, Snippet and TextOnly. A refusal is an *export.Error.
 func Export(doc *program.Document, options export.Options) (*export.Result, error) {
 	r := newResolver(doc)
 	if _, err := export.Needs(doc, options.Only); err != nil {
@@ -63,7 +63,7 @@ func Export(doc *program.Document, options export.Options) (*export.Result, erro
 		return nil, refusal(doc, last.resource.Path(), "there is no command to print: %s is left out, as %s", last.resource.Key, last.why)
 	}
 	_, outputs := doc.Section("outputs")
-	result := r.script(steps, outputs.Len() > 0 && len(options.Only) == 0 && !options.Snippet)
+	result := r.script(steps, outputs.Len() > 0 && len(options.Only) == 0 && !options.Snippet, options.TextOnly)
 	result.SDK = options.SDK
 	return result, nil
 }
@@ -277,5 +277,5 @@ func Queued(doc *program.Document, key string, request Request) (*export.Result,
 	if err != nil {
 		return nil, err
 	}
-	return r.script([]step{s}, false), nil
+	return r.script([]step{s}, false, false), nil
 }

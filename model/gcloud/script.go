@@ -14,9 +14,21 @@ import (
 )
 
 // A script is lines of labelled tokens.
-type script struct{ lines [][]export.Token }
+type script struct {
+	text     strings.Builder // without the end of the last line
+	lines    [][]export.Token
+	started  bool
+	textOnly bool // keeps no tokens
+}
 
-func (s *script) newLine() { s.lines = append(s.lines, nil) }
+func (s *script) newLine() {
+	if s.started {
+		s.text.WriteByte('\n')
+	}
+	if s.started = true; !s.textOnly {
+		s.lines = append(s.lines, nil)
+	}
+}
 
 // write adds to the last line. A quoted value may go on over several.
 func (s *script) write(text string, kind export.Kind, path program.Path) {
@@ -24,7 +36,8 @@ func (s *script) write(text string, kind export.Kind, path program.Path) {
 		if i > 0 {
 			s.newLine()
 		}
-		if last := &s.lines[len(s.lines)-1]; piece != "" {
+		if s.text.WriteString(piece); piece != "" && !s.textOnly {
+			last := &s.lines[len(s.lines)-1]
 			*last = append(*last, export.Token{Text: piece, Kind: kind, Path: path})
 		}
 	}
@@ -42,14 +55,14 @@ func (s *script) comment(text string, path program.Path) {
 }
 
 func (s *script) gap() {
-	if len(s.lines) > 0 {
+	if s.started {
 		s.newLine()
 	}
 }
 
-func (r *resolver) script(steps []step, hasOutputs bool) *export.Result {
+func (r *resolver) script(steps []step, hasOutputs, textOnly bool) *export.Result {
 	result := &export.Result{}
-	var s script
+	s := script{textOnly: textOnly}
 	if names := r.askForVariables(&s, steps); len(names) > 0 {
 		result.Notes = append(result.Notes, "set "+words.And(names)+" before you run the commands")
 	}
@@ -76,14 +89,10 @@ func (r *resolver) script(steps []step, hasOutputs bool) *export.Result {
 	if hasOutputs {
 		result.Notes = append(result.Notes, "the program's outputs are left out")
 	}
-	var text strings.Builder
-	for _, line := range s.lines {
-		for _, token := range line {
-			text.WriteString(token.Text)
-		}
-		text.WriteByte('\n')
+	if s.started {
+		s.text.WriteByte('\n')
 	}
-	result.Text, result.Lines = text.String(), s.lines
+	result.Text, result.Lines = s.text.String(), s.lines
 	return result
 }
 

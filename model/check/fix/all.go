@@ -17,9 +17,10 @@ type Options struct {
 	Unsafe bool
 }
 
-// An Applied fix has its finding as it stood at the time.
+// An Applied fix has the place of its finding as it stood at the time.
 type Applied struct {
-	check.Finding
+	Rule, Label  string
+	Line, Column int
 	Verdict
 }
 
@@ -28,7 +29,7 @@ type Applied struct {
 func All(doc *program.Document, options Options) (*program.Document, []Applied, error) {
 	// Trying each fix once ends the loop even if two undo each other, and the limit does if thousands contest one place.
 	const mostRounds = 100
-	options.EveryFinding = true
+	options.EveryFix = true
 	var applied []Applied
 	tried := map[attempt]bool{}
 	for range mostRounds {
@@ -46,7 +47,8 @@ func All(doc *program.Document, options Options) (*program.Document, []Applied, 
 		}
 		doc, applied = next, slices.Grow(applied, len(made))
 		for _, i := range made {
-			applied = append(applied, Applied{round[i], verdicts[i]})
+			f := round[i]
+			applied = append(applied, Applied{f.Rule, f.Fix.Label, f.Line, f.Column, verdicts[i]})
 		}
 	}
 	return doc, applied, nil

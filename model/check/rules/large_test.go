@@ -59,3 +59,18 @@ func TestTooManyFindingsAreCutWithANote(t *testing.T) {
 		t.Errorf("%d findings, and no note of the rest", len(findings))
 	}
 }
+
+func TestEveryFixListsPastTheLimitOnlyWhatHasAFix(t *testing.T) {
+	t.Parallel()
+	counts := map[string]int{}
+	for _, f := range Check(parse(t, shapes["one-line"](30_005)), check.Options{AsOf: testDay, EveryFix: true}) {
+		if f.Fix != nil {
+			counts["fixes"]++
+		} else if counts[f.Rule]++; counts[f.Rule] > 30_000 {
+			t.Fatalf("all the findings of %s are kept", f.Rule)
+		}
+	}
+	if counts["fixes"] < 30_005 {
+		t.Errorf("got %v", counts)
+	}
+}
