@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 
 	_ "github.com/tpuscope/tpuscope/cmd/internal/headroom" // for its start-up code alone
+	"github.com/tpuscope/tpuscope/cmd/internal/heap"
 	"github.com/tpuscope/tpuscope/model/words"
 )
 
@@ -28,12 +28,7 @@ func (f failure) Unwrap() error { return f.error }
 var errReported = failure{errors.New("failed")}
 
 func main() {
-	// Starting allocates just enough for one collection at the default of 100, which costs time and frees nothing.
-	debug.SetGCPercent(150)
-	// Only a program near the size limit gets here, and for it more collections are better than 2.5 times the memory.
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(320 << 20)
-	}
+	heap.Tune()
 	err := newRootCommand().Execute()
 	if err == nil {
 		return

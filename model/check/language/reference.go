@@ -229,7 +229,10 @@ func checkCycles(c *check.Checker) {
 	uses := map[string][]use{}
 	for _, s := range c.Expressions().Strings {
 		for _, part := range s.Parts {
-			if part.Ref != nil && len(s.Path) > 1 && !strings.EqualFold(s.Path[0].Key, "outputs") {
+			if part.Ref == nil || len(s.Path) < 2 || strings.EqualFold(s.Path[0].Key, "outputs") {
+				continue
+			}
+			if c.Doc.Resource(part.Ref.Root) != nil || c.Doc.Variable(part.Ref.Root) != nil {
 				names = append(names, s.Path[1].Key)
 				uses[s.Path[1].Key] = append(uses[s.Path[1].Key], use{part.Ref.Root, s.Path})
 			}
