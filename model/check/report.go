@@ -48,7 +48,11 @@ func (c *Checker) Reportf(severity Severity, at program.Value, format string, ar
 	d := &Report{doc: c.Doc, value: at, rule: c.rule}
 	d.Rule, d.Severity, d.At = c.rule.Name, severity, at.Absolute()
 	d.Message = words.Safe(fmt.Sprintf(format, args...))
-	d.Resource, d.Path = c.Locate(d.At)
+	if last := len(c.reports) - 1; last >= 0 && c.reports[last].At.Equal(d.At) { // as in a long script
+		d.At, d.Resource, d.Path = c.reports[last].At, c.reports[last].Resource, c.reports[last].Path
+	} else {
+		d.Resource, d.Path = c.Locate(d.At)
+	}
 	d.place()
 	c.keep(d)
 	return d

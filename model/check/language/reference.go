@@ -94,27 +94,29 @@ func checkReferenceRoots(c *check.Checker) {
 	for _, s := range c.Expressions().Strings {
 		reported := map[string]bool{}
 		var text *script
-		var escaped *program.Node
+		var at program.Value
+		var escape *check.Fix // one for all the string's findings
 		for _, part := range s.Parts {
 			if part.Ref == nil || c.Doc.Declares(part.Ref.Root) || c.Doc.MaySupply(part.Ref.Root) || reported[part.Ref.Root] {
 				continue
 			}
 			if reported[part.Ref.Root] = true; text == nil {
-				text = newScript(s)
+				text, at = newScript(s), c.Doc.Value(s.Path)
 			}
-			if finding := reportUnknownRoot(c, text, part, names); finding != nil && !s.IsKey {
-				if escaped == nil {
-					escaped = program.Expression(escapeForeign(c, s.Node.Text))
+			if finding := reportUnknownRoot(c, at, text, part, names); finding != nil && !s.IsKey {
+				if escape == nil {
+					finding.Guess().Replace("double the dollar signs", program.Expression(escapeForeign(c, s.Node.Text)))
+					escape = finding.Fix
 				}
-				finding.Guess().Replace("double the dollar signs", escaped)
+				finding.Fix = escape
 			}
 		}
 	}
 }
 
 // reportUnknownRoot returns the finding if the reference is clearly a script's own variable.
-func reportUnknownRoot(c *check.Checker, s *script, part program.Part, names *nameSuggester) *check.Report {
-	v, root := c.Doc.Value(s.Path), part.Ref.Root
+func reportUnknownRoot(c *check.Checker, v program.Value, s *script, part program.Part, names *nameSuggester) *check.Report {
+	root := part.Ref.Root
 	if isProviderConfig(root) {
 		c.Notef(v, "the program does not set %s, so the stack must; check with --stack", root).PointAt(part.Text)
 		return nil
