@@ -107,6 +107,7 @@ func (run *checkRun) checkFile(file *model.File, isInput bool) error {
 	} else if run.flags.fixes.fix {
 		tell(run.cmd, "%s is a %s, which --fix cannot change; edit the program that it came from", file.Path, file.Snapshot.Kind())
 	}
+	file.Data = nil // only a save needs this second copy
 	findings, nothing := file.Check(options), file.RequireContent()
 	if check.HasErrors(findings) {
 		nothing = nil // an error is a verdict

@@ -121,6 +121,7 @@ func (c *Checker) recheck(reports []*Report, doc *program.Document) map[spot][]*
 		made[d.Rule] = true
 	}
 	again := newChecker(slices.DeleteFunc(slices.Clone(c.rules), func(rule Rule) bool { return !made[rule.Name] }), doc, c.Options)
+	again.expressionsRead = c.expressionsRead // the text is the same
 	again.applyRules()
 	found := map[spot][]*Report{}
 	for _, d := range again.reports {

@@ -36,7 +36,7 @@ type Checker struct {
 	reported map[kindOfFinding]int
 	unlisted []*Report
 
-	claims          map[[2]string]*program.Resource
+	claims          map[*Rule]map[string]*program.Resource
 	packagePin      *Pin
 	fieldsRead      []PlacedField
 	expressionsRead *expressions
@@ -46,7 +46,7 @@ func newChecker(rules []Rule, doc *program.Document, options Options) *Checker {
 	stack := infra.Read(doc, options.Catalog)
 	return &Checker{
 		Doc: doc, Stack: stack, Options: options, Catalog: stack.Catalog, AsOf: options.AsOf,
-		rules: rules, reported: map[kindOfFinding]int{}, claims: map[[2]string]*program.Resource{},
+		rules: rules, reported: map[kindOfFinding]int{}, claims: map[*Rule]map[string]*program.Resource{},
 	}
 }
 
@@ -77,6 +77,7 @@ func (c *Checker) applyRules() {
 		}
 		c.dropSurplus(min(earlier, len(c.reports)))
 	}
+	clear(c.claims)
 }
 
 func rulesFor(rules []Rule, token string) []*Rule {
@@ -131,11 +132,14 @@ func (c *Checker) HasConfig(name string) bool {
 
 // Claim returns the first resource to have claimed a key under the current rule.
 func (c *Checker) Claim(key string, r *program.Resource) *program.Resource {
-	claim := [2]string{c.rule.Name, key}
-	if c.claims[claim] == nil {
-		c.claims[claim] = r
+	if c.claims[c.rule] == nil {
+		c.claims[c.rule] = map[string]*program.Resource{}
 	}
-	return c.claims[claim]
+	claims := c.claims[c.rule]
+	if claims[key] == nil {
+		claims[key] = r
+	}
+	return claims[key]
 }
 
 // IgnoresChanges reports whether the resource's ignoreChanges may cover an input, by itself or by a block around it.

@@ -17,8 +17,11 @@ type Document struct {
 	problems []Problem
 
 	resources []*Resource
-	byKey     map[string]*Resource
-	variables *Node
+	// section holds them under the key sectionKey, and its own index finds them among byEntry.
+	section    *Node
+	sectionKey string
+	byEntry    []Resource
+	variables  *Node
 	// project and stack are the files beside this one that also hold config.
 	project, stack *Document
 	resolver       *resolver
@@ -40,15 +43,13 @@ func newDocument(text string, root *Node, problems []Problem) *Document {
 	doc := &Document{source: newSource(text), root: root, problems: problems}
 	doc.resolver = &resolver{doc: doc}
 	_, doc.variables = root.Keyword("variables")
-	section, resources := root.Keyword("resources")
-	doc.byKey = make(map[string]*Resource, resources.Len())
-	if resources.Is(Map) {
-		for _, entry := range resources.Entries() {
-			if key := entry.Key.Text; doc.byKey[key] == nil {
-				resource := &Resource{Key: key, Type: entry.Value.keywordText("type"), Node: entry.Value, section: section, doc: doc}
-				doc.byKey[key] = resource
-				doc.resources = append(doc.resources, resource)
-			}
+	doc.sectionKey, doc.section = root.Keyword("resources")
+	entries := doc.section.Entries()
+	doc.byEntry, doc.resources = make([]Resource, len(entries)), make([]*Resource, 0, len(entries))
+	for i, entry := range entries {
+		if key := entry.Key.Text; doc.section.find(Step{Key: key}) == i {
+			doc.byEntry[i] = Resource{Key: key, Type: entry.Value.keywordText("type"), Node: entry.Value, doc: doc}
+			doc.resources = append(doc.resources, &doc.byEntry[i])
 		}
 	}
 	return doc
@@ -102,14 +103,19 @@ func (d *Document) Section(name string) (Path, *Node) {
 func (d *Document) Resources() []*Resource { return d.resources }
 
 // Resource is the resource declared under key, or nil.
-func (d *Document) Resource(key string) *Resource { return d.byKey[key] }
+func (d *Document) Resource(key string) *Resource {
+	if i := d.section.find(Step{Key: key}); i >= 0 {
+		return &d.byEntry[i]
+	}
+	return nil
+}
 
 // Variable is the expression declared under name, or nil.
 func (d *Document) Variable(name string) *Node { return d.variables.Get(name) }
 
 // Declares reports whether ${name} refers to something.
 func (d *Document) Declares(name string) bool {
-	if name == "pulumi" || d.byKey[name] != nil || d.Variable(name) != nil {
+	if name == "pulumi" || d.Resource(name) != nil || d.Variable(name) != nil {
 		return true
 	}
 	_, configured := d.Setting(name)
@@ -149,9 +155,7 @@ type Resource struct {
 	Type string // its type token, as written
 	Node *Node  // the map with type, properties and options
 
-	section string
-	doc     *Document
-
+	doc    *Document
 	inputs atomic.Pointer[start]
 }
 
@@ -167,13 +171,13 @@ func (r *Resource) LogicalName() string {
 }
 
 // Path leads from the root to the resource.
-func (r *Resource) Path() Path { return PathOf(r.section, r.Key) }
+func (r *Resource) Path() Path { return PathOf(r.doc.sectionKey, r.Key) }
 
 // Part finds "type", "properties", "options" or another key of the resource.
 // The path starts at the root, and is good for edits even when the node is nil.
 func (r *Resource) Part(name string) (Path, *Node) {
 	key, node := r.Node.Keyword(name)
-	return PathOf(r.section, r.Key, key), node
+	return PathOf(r.doc.sectionKey, r.Key, key), node
 }
 
 // InputPath turns a path below properties into one from the root.

@@ -60,6 +60,7 @@ type resolver struct {
 	doc      *Document
 	lock     sync.Mutex
 	resolved map[*Node]meaning
+	settings map[string]meaning
 	expanded int // bytes of text built so far
 
 	hidesSecrets bool
@@ -223,7 +224,7 @@ func (r *resolver) follow(ref Ref) meaning {
 	}
 	if variable := r.doc.Variable(ref.Root); variable != nil {
 		found = r.resolve(variable)
-	} else if found = r.doc.configMeaning(ref.Root); found.node == nil {
+	} else if found = r.setting(ref.Root); found.node == nil {
 		return unknown.restingOn(found)
 	}
 	if len(ref.Path) == 0 {
@@ -231,6 +232,20 @@ func (r *resolver) follow(ref Ref) meaning {
 	}
 	if found = r.descend(found, ref.Path); found.node == nil {
 		return meaning{unknown: true, target: found.target}.restingOn(found)
+	}
+	return found
+}
+
+// setting keeps what it finds, since every resource may refer to one key.
+func (r *resolver) setting(name string) meaning {
+	found, done := r.settings[name]
+	if !done {
+		if found = r.doc.configMeaning(name); found.setting != nil {
+			if r.settings == nil {
+				r.settings = map[string]meaning{}
+			}
+			r.settings[name] = found
+		}
 	}
 	return found
 }

@@ -151,7 +151,7 @@ func (v Value) Absolute() Path {
 	case from.owner == nil:
 		return from.base.Join(v.path)
 	default:
-		return slices.Concat(Path{{Key: from.owner.section}, {Key: from.owner.Key}, {Key: from.part}}, v.path)
+		return slices.Concat(Path{{Key: from.doc.sectionKey}, {Key: from.owner.Key}, {Key: from.part}}, v.path)
 	}
 }
 

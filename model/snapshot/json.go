@@ -60,6 +60,9 @@ func (r *treeReader) read(depth int) (*program.Node, error) {
 	switch token := token.(type) {
 	case string:
 		node.Kind, node.Text = program.String, token
+		if written := r.text[r.offset+1 : r.end()-1]; written == token {
+			node.Text = written // so that the copy can go
+		}
 	case json.Number:
 		node.Kind, node.Text = program.Number, token.String()
 	case bool:

@@ -98,7 +98,7 @@ func (s *Snapshot) inputs(r *Resource) *program.Node {
 		default:
 			value = embedded(value)
 		}
-		entries = append(entries, program.Field(program.Escape(key), expression(key, value, s.among(r.state.Get("propertyDependencies").Get(key)))))
+		entries = append(entries, program.Entry{Key: escaped(input.Key), Value: expression(key, value, s.among(r.state.Get("propertyDependencies").Get(key)))})
 	}
 	return program.MapOf(entries...)
 }
@@ -138,7 +138,7 @@ func expression(field string, node *program.Node, sources []*Resource) *program.
 		defaults := defaultsOf(node)
 		for _, entry := range node.Entries() {
 			if key := entry.Key.Text; key != "__defaults" && !slices.Contains(defaults, key) {
-				entries = append(entries, program.Field(program.Escape(key), expression(key, entry.Value, sources)))
+				entries = append(entries, program.Entry{Key: escaped(entry.Key), Value: expression(key, entry.Value, sources)})
 			}
 		}
 		return program.MapOf(entries...)
@@ -146,13 +146,23 @@ func expression(field string, node *program.Node, sources []*Resource) *program.
 		return node
 	case node.Text == secretValue:
 		return program.MapOf(program.Field("fn::secret", notKnown()))
-	case node.Text != unknownValue:
+	case node.Text != unknownValue && strings.HasPrefix(node.Text, "\t"):
 		return program.Text(node.Text)
+	case node.Text != unknownValue:
+		return escaped(node)
 	}
 	if source := sourceOf(field, sources); source != nil {
 		return program.ReferenceTo(source.key, "id")
 	}
 	return notKnown()
+}
+
+// escaped makes no second node of a string that needs no escape, as few do.
+func escaped(node *program.Node) *program.Node {
+	if !strings.Contains(node.Text, "$") {
+		return node
+	}
+	return program.Expression(program.Escape(node.Text))
 }
 
 func notKnown() *program.Node { return program.ReferenceTo("pulumi", "unknown") }

@@ -12,7 +12,7 @@ const (
 	// usualLimit is reached only by a program near the size limit, for which more collections are better than 2.5 times the memory.
 	usualLimit = 320 << 20
 	// With more than mostAlive in use, keeping to usualLimit would mean collecting without pause.
-	mostAlive = 260 << 20
+	mostAlive = 280 << 20
 )
 
 // Tune sets the collector's pace for the life of the process. A GOMEMLIMIT of the user's stands.

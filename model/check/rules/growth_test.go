@@ -46,7 +46,8 @@ var shapes = func() map[string]func(n int) string {
 		"many items":     of(one+"      dataDisks:\n", "        - {sourceDisk: projects/p/zones/us-east5-a/disks/d#, mode: read_only}\n", ""),
 		"shared subnet": of(head+"  subnet:\n    type: gcp:compute:Subnetwork\n    properties: {network: n, region: us-east5, ipCidrRange: 10.0.0.0/8}\n",
 			"  t#:\n"+vm+"      networkConfig: {subnetwork: \"${subnet.id}\"}\n", ""),
-		"protected": of(head, "  t#:\n"+vm+"      spot: true\n    options: {protect: true}\n", ""),
+		"config default": of("config:\n  zone: {default: us-west4-a}\n"+head, "  t#:\n"+strings.Replace(vm, "us-east5-a", "${zone}", 1)+"      spot: true\n", ""),
+		"protected":      of(head, "  t#:\n"+vm+"      spot: true\n    options: {protect: true}\n", ""),
 	}
 }()
 

@@ -24,7 +24,7 @@ func BenchmarkEditBesideAScript(b *testing.B) {
 
 // BenchmarkLargestProgram reports what a checked program of nearly 16 MiB keeps in memory.
 func BenchmarkLargestProgram(b *testing.B) {
-	for name, n := range map[string]int{"script": 500_000, "one-line": 115_000, "legacy": 115_000, "moves": 100_000} {
+	for name, n := range map[string]int{"script": 500_000, "one-line": 115_000, "legacy": 115_000, "moves": 100_000, "config default": 100_000} {
 		b.Run(name, func(b *testing.B) {
 			text := shapes[name](n)
 			for b.Loop() {
@@ -38,6 +38,25 @@ func BenchmarkLargestProgram(b *testing.B) {
 				runtime.KeepAlive(findings)
 			}
 		})
+	}
+}
+
+// Seven times 16 MiB leaves a check room for its work under 400 MB.
+func TestAProgramTakesAtMostSevenTimesItsText(t *testing.T) {
+	alive := func() int {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		return int(memory.HeapAlloc)
+	}
+	for _, name := range []string{"one-line", "legacy", "moves"} {
+		text := shapes[name](10_000)
+		before := alive()
+		doc := parse(t, text)
+		if taken := alive() - before; taken > 7*len(text) {
+			t.Errorf("%s takes %.1f times its text", name, float64(taken)/float64(len(text)))
+		}
+		runtime.KeepAlive(doc)
 	}
 }
 
