@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tpuscope/tpuscope/cmd/internal/files"
+	"github.com/tpuscope/tpuscope/cmd/internal/heap"
 	"github.com/tpuscope/tpuscope/model"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/check/fix"
@@ -39,6 +40,7 @@ func (flags *fixFlags) apply(cmd *cobra.Command, file *model.File, options check
 	if !flags.fix {
 		return nil
 	}
+	heap.Allow(heap.Fixing)
 	doc := file.Doc
 	file.Doc = nil // so that each round can let go of the one before
 	doc, applied, err := fix.All(doc, fix.Options{Options: options, Rules: rules.All(), Unsafe: flags.unsafe})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tpuscope/tpuscope/cmd/internal/heap"
 	"github.com/tpuscope/tpuscope/model"
 	"github.com/tpuscope/tpuscope/model/change"
 	"github.com/tpuscope/tpuscope/model/check"
@@ -51,6 +52,7 @@ func (flags *diffFlags) run(cmd *cobra.Command, args []string) error {
 	if args[0] == standardInput && args[1] == standardInput {
 		return errors.New("only one of OLD and NEW can be standard input")
 	}
+	heap.Allow(heap.TwoPrograms)
 	review, err := flags.review(cmd, args)
 	if err != nil {
 		return err

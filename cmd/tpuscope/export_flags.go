@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tpuscope/tpuscope/cmd/internal/files"
-
 	"github.com/spf13/cobra"
 
+	"github.com/tpuscope/tpuscope/cmd/internal/files"
+	"github.com/tpuscope/tpuscope/cmd/internal/heap"
 	"github.com/tpuscope/tpuscope/model"
 	"github.com/tpuscope/tpuscope/model/check"
 	"github.com/tpuscope/tpuscope/model/export"
@@ -65,6 +65,9 @@ func (flags *exportFlags) options(cmd *cobra.Command) (options model.ExportOptio
 
 // write checks a program, and prints it or writes its project.
 func (flags *exportFlags) write(cmd *cobra.Command, file *model.File, options model.ExportOptions) error {
+	if options.Language != export.YAML {
+		heap.Allow(heap.TwoPrograms)
+	}
 	exported, err := model.Export(file.Doc, options)
 	if refused, ok := errors.AsType[*model.RefusedError](err); ok {
 		tellFindings(cmd, file.Path, file.Place(file.Doc, refused.Findings))

@@ -6,23 +6,34 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 )
 
+// A Budget is reached only near the size limit of a program, where more collections are better than 2.5 times the memory.
+type Budget int64
+
+// Each is about the least with which time still grows in step with the input.
 const (
-	// usualLimit is reached only by a program near the size limit, for which more collections are better than 2.5 times the memory.
-	usualLimit = 320 << 20
-	// With more than mostAlive in use, keeping to usualLimit would mean collecting without pause.
-	mostAlive = 280 << 20
+	oneProgram Budget = 320 << 20
+	// TwoPrograms is also for one program and its translation.
+	TwoPrograms Budget = 560 << 20
+	// Fixing holds the program before and after, and every fix.
+	Fixing Budget = 900 << 20
 )
+
+var budget atomic.Int64
 
 // Tune sets the collector's pace for the life of the process. A GOMEMLIMIT of the user's stands.
 func Tune() {
 	// Starting allocates just enough for one collection at the default of 100, which costs time and frees nothing.
 	debug.SetGCPercent(150)
-	if os.Getenv("GOMEMLIMIT") == "" {
-		limitTo(usualLimit)
+	if Allow(oneProgram); os.Getenv("GOMEMLIMIT") == "" {
+		limitTo(budget.Load())
 	}
 }
+
+// Allow takes effect at the next collection.
+func Allow(more Budget) { budget.Store(int64(more)) }
 
 // limitTo holds until the next collection, which frees the marker.
 func limitTo(bytes int64) {
@@ -31,11 +42,13 @@ func limitTo(bytes int64) {
 	runtime.AddCleanup(new(marker), func(struct{}) { limitTo(fittingLimit()) }, struct{}{})
 }
 
+// fittingLimit gives up a budget that is nearly all in use, since keeping to it would mean collecting without pause.
 func fittingLimit() int64 {
 	sample := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(sample)
-	if alive := int64(sample[0].Value.Uint64()); alive > mostAlive {
-		return alive * 5 / 3
+	alive, limit := int64(sample[0].Value.Uint64()), budget.Load()
+	if alive > limit/8*7 {
+		return alive / 3 * 5
 	}
-	return usualLimit
+	return limit
 }

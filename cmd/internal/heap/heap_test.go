@@ -25,7 +25,7 @@ func TestTheLimitGivesWayOnlyWhileMuchIsAlive(t *testing.T) {
 	}
 
 	t.Setenv("GOMEMLIMIT", "")
-	if Tune(); limit() != usualLimit {
+	if Tune(); limit() != int64(oneProgram) {
 		t.Fatalf("the limit starts at %d", limit())
 	}
 	held := make([]byte, 300<<20)
@@ -33,7 +33,11 @@ func TestTheLimitGivesWayOnlyWhileMuchIsAlive(t *testing.T) {
 		t.Errorf("with 300 MiB alive the limit is %d", limit())
 	}
 	runtime.KeepAlive(held)
-	if !settles(func() bool { return limit() == usualLimit }) {
+	if !settles(func() bool { return limit() == int64(oneProgram) }) {
 		t.Errorf("with nothing alive the limit stays at %d", limit())
+	}
+
+	if Allow(Fixing); !settles(func() bool { return limit() == int64(Fixing) }) {
+		t.Errorf("with more allowed the limit is %d", limit())
 	}
 }
