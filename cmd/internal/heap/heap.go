@@ -16,7 +16,7 @@ type Budget int64
 const (
 	oneProgram Budget = 320 << 20
 	// TwoPrograms is also for one program and its translation.
-	TwoPrograms Budget = 560 << 20
+	TwoPrograms Budget = 640 << 20
 	// Fixing holds the program before and after, and every fix.
 	Fixing Budget = 900 << 20
 )
