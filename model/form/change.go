@@ -174,14 +174,7 @@ func (f Field) nearbyFindings() []check.Finding {
 			near[policy.Key] = true
 		}
 	}
-	section, resources := f.doc.Section("resources")
-	entries := slices.DeleteFunc(slices.Clone(resources.Entries()), func(entry program.Entry) bool {
-		return !near[entry.Key.Text] && stack.Token(f.doc.Resource(entry.Key.Text)) != schema.Provider
-	})
-	part, err := f.doc.Imagine(program.Set(section, program.MapOf(entries...)))
-	if err != nil {
-		return nil
-	}
+	part := f.doc.Only(func(key string) bool { return near[key] || stack.Token(f.doc.Resource(key)) == schema.Provider })
 	return slices.DeleteFunc(rules.Check(part, f.opts), func(finding check.Finding) bool { return finding.Resource == "" })
 }
 
