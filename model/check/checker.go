@@ -75,7 +75,7 @@ func (c *Checker) applyRules() {
 				c.apply(rule)
 			}
 		}
-		c.dropSurplus(min(earlier, len(c.reports)))
+		c.dropSurplus(min(earlier, len(c.reports))) // Fallbackf may have removed earlier ones
 	}
 	clear(c.claims)
 }

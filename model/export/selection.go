@@ -140,9 +140,6 @@ func (s *selection) walk(visit func(program.Path, *program.Node)) {
 }
 
 func (s *selection) outputEntries(outputs *program.Node) []program.Entry {
-	if outputs == nil {
-		return nil
-	}
 	return slices.DeleteFunc(slices.Clone(outputs.Entries()), func(e program.Entry) bool { return s.stopped[part{e.Key.Text, true}] })
 }
 

@@ -17,15 +17,16 @@ import (
 type script struct {
 	text     strings.Builder // without the end of the last line
 	lines    [][]export.Token
-	started  bool
 	textOnly bool // keeps no tokens
 }
 
+func (s *script) started() bool { return s.text.Len() > 0 }
+
 func (s *script) newLine() {
-	if s.started {
+	if s.started() {
 		s.text.WriteByte('\n')
 	}
-	if s.started = true; !s.textOnly {
+	if !s.textOnly {
 		s.lines = append(s.lines, nil)
 	}
 }
@@ -55,7 +56,7 @@ func (s *script) comment(text string, path program.Path) {
 }
 
 func (s *script) gap() {
-	if s.started {
+	if s.started() {
 		s.newLine()
 	}
 }
@@ -89,7 +90,7 @@ func (r *resolver) script(steps []step, hasOutputs, textOnly bool) *export.Resul
 	if hasOutputs {
 		result.Notes = append(result.Notes, "the program's outputs are left out")
 	}
-	if s.started {
+	if s.started() {
 		s.text.WriteByte('\n')
 	}
 	result.Text, result.Lines = s.text.String(), s.lines

@@ -178,11 +178,10 @@ func (b *treeBuilder) inspect(node *Node) {
 
 func (b *treeBuilder) boundEntries(root *Node) {
 	for _, name := range []string{"config", "variables", "resources"} {
-		if _, section := root.Keyword(name); section != nil {
-			for _, entry := range section.Entries() {
-				if b.err == nil && entry.Value.size() > maxEntryValues {
-					b.err = entry.Key.refusal(fmt.Sprintf("this entry holds more than the limit of %d,000 keys and values", maxEntryValues/1000))
-				}
+		_, section := root.Keyword(name)
+		for _, entry := range section.Entries() {
+			if b.err == nil && entry.Value.size() > maxEntryValues {
+				b.err = entry.Key.refusal(fmt.Sprintf("this entry holds more than the limit of %d,000 keys and values", maxEntryValues/1000))
 			}
 		}
 	}

@@ -52,7 +52,7 @@ func (b *blueprint) inputs() *schema.Field { return schema.Resource(b.token, b.i
 func (b *blueprint) after(keys ...string) {
 	for _, key := range keys {
 		other, waits := program.ReferenceTo(key), b.options.Get("dependsOn")
-		if waits == nil || !slices.ContainsFunc(waits.Items(), other.Equal) {
+		if !slices.ContainsFunc(waits.Items(), other.Equal) {
 			b.options = b.options.With(program.PathOf("dependsOn").Index(waits.Len()), other)
 		}
 	}

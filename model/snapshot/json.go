@@ -131,17 +131,3 @@ func embedded(node *program.Node) *program.Node {
 	}
 	return node
 }
-
-func itemsOf(node *program.Node) []*program.Node {
-	if node == nil {
-		return nil
-	}
-	return node.Items()
-}
-
-func entriesOf(node *program.Node) []program.Entry {
-	if node == nil {
-		return nil
-	}
-	return node.Entries()
-}

@@ -84,7 +84,7 @@ func (s *Snapshot) settings() *program.Node {
 
 func (s *Snapshot) inputs(r *Resource) *program.Node {
 	var entries []program.Entry
-	for _, input := range entriesOf(r.state.Get("inputs")) {
+	for _, input := range r.state.Get("inputs").Entries() {
 		key, value := input.Key.Text, input.Value
 		switch {
 		// A generated name is kept, since it is the one that Google gets.
@@ -98,7 +98,7 @@ func (s *Snapshot) inputs(r *Resource) *program.Node {
 		default:
 			value = embedded(value)
 		}
-		entries = append(entries, program.Entry{Key: escaped(input.Key), Value: expression(key, value, s.among(r.state.Get("propertyDependencies").Get(key)))})
+		entries = append(entries, program.Entry{Key: reusing(input.Key, program.Expression(program.Escape(key))), Value: expression(key, value, s.among(r.state.Get("propertyDependencies").Get(key)))})
 	}
 	return program.MapOf(entries...)
 }
@@ -106,7 +106,7 @@ func (s *Snapshot) inputs(r *Resource) *program.Node {
 // among finds the resources of a list of URNs. One that the program lacks is nil.
 func (s *Snapshot) among(urns *program.Node) []*Resource {
 	var found []*Resource
-	for _, urn := range itemsOf(urns) {
+	for _, urn := range urns.Items() {
 		if r := s.byURN[urn.Text]; r != nil && r.key != "" {
 			found = append(found, r)
 		} else {
@@ -118,7 +118,7 @@ func (s *Snapshot) among(urns *program.Node) []*Resource {
 
 func defaultsOf(block *program.Node) []string {
 	var names []string
-	for _, name := range itemsOf(block.Get("__defaults")) {
+	for _, name := range block.Get("__defaults").Items() {
 		names = append(names, name.Text)
 	}
 	return names
@@ -138,7 +138,7 @@ func expression(field string, node *program.Node, sources []*Resource) *program.
 		defaults := defaultsOf(node)
 		for _, entry := range node.Entries() {
 			if key := entry.Key.Text; key != "__defaults" && !slices.Contains(defaults, key) {
-				entries = append(entries, program.Entry{Key: escaped(entry.Key), Value: expression(key, entry.Value, sources)})
+				entries = append(entries, program.Entry{Key: reusing(entry.Key, program.Expression(program.Escape(key))), Value: expression(key, entry.Value, sources)})
 			}
 		}
 		return program.MapOf(entries...)
@@ -146,10 +146,8 @@ func expression(field string, node *program.Node, sources []*Resource) *program.
 		return node
 	case node.Text == secretValue:
 		return program.MapOf(program.Field("fn::secret", notKnown()))
-	case node.Text != unknownValue && strings.HasPrefix(node.Text, "\t"):
-		return program.Text(node.Text)
 	case node.Text != unknownValue:
-		return escaped(node)
+		return reusing(node, program.Text(node.Text))
 	}
 	if source := sourceOf(field, sources); source != nil {
 		return program.ReferenceTo(source.key, "id")
@@ -157,12 +155,12 @@ func expression(field string, node *program.Node, sources []*Resource) *program.
 	return notKnown()
 }
 
-// escaped makes no second node of a string that needs no escape, as few do.
-func escaped(node *program.Node) *program.Node {
-	if !strings.Contains(node.Text, "$") {
-		return node
+// reusing keeps no second node of a string that needed no rewriting, as few do.
+func reusing(read, rewritten *program.Node) *program.Node {
+	if rewritten.Equal(read) {
+		return read
 	}
-	return program.Expression(program.Escape(node.Text))
+	return rewritten
 }
 
 func notKnown() *program.Node { return program.ReferenceTo("pulumi", "unknown") }

@@ -139,7 +139,7 @@ func ErrorLine(output string) string {
 
 // failureAmong does not go by severity alone: the YAML host reports its errors only as standard error's lines.
 func failureAmong(diagnostics *program.Node) string {
-	for _, diagnostic := range itemsOf(diagnostics) {
+	for _, diagnostic := range diagnostics.Items() {
 		message := strings.TrimSpace(program.TextOf(diagnostic.Get("message")))
 		switch severity := program.TextOf(diagnostic.Get("severity")); {
 		case severity == "error":
@@ -169,7 +169,7 @@ func abridged(text string) string {
 func (s *Snapshot) readSteps() {
 	s.IsPreview, s.config = true, s.root.Get("config")
 	unchanged := map[string]bool{}
-	for _, step := range itemsOf(s.root.Get("steps")) {
+	for _, step := range s.root.Get("steps").Items() {
 		urn, op := program.TextOf(step.Get("urn")), program.TextOf(step.Get("op"))
 		switch op {
 		case "delete-replaced", "discard-replaced", "remove-pending-replace":
@@ -193,7 +193,7 @@ func (s *Snapshot) readSteps() {
 
 func (s *Snapshot) readState(deployment *program.Node) {
 	s.Pending = deployment.Get("pending_operations").Len()
-	for _, state := range itemsOf(deployment.Get("resources")) {
+	for _, state := range deployment.Get("resources").Items() {
 		if !state.Get("delete").True() { // else it was replaced, and waits to be deleted
 			s.keep(program.TextOf(state.Get("urn")), state)
 		}

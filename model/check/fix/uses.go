@@ -107,10 +107,7 @@ var guardingOptions = []string{"protect", "import", "retainOnDelete"}
 // decided by config counts too: the author's wish is plain, and a fix may be what puts it into force.
 func guardingOption(r *program.Resource) string {
 	for _, part := range r.Node.Entries() {
-		entries := []program.Entry{part}
-		if part.Value != nil {
-			entries = append(entries, part.Value.Entries()...)
-		}
+		entries := append([]program.Entry{part}, part.Value.Entries()...)
 		isOptions := strings.EqualFold(part.Key.Text, "options")
 		for _, entry := range entries {
 			key := entry.Key.Text
